@@ -1,0 +1,75 @@
+// Builds dist/: the per-call bundle and its loader, the commands and the library, the types and the JSON Schema.
+import { execSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { toJsonSchema } from "@valibot/to-json-schema";
+import { build } from "esbuild";
+
+const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+const common = { bundle: true, platform: "node", target: "node20.19", logLevel: "warning" };
+const define = { HOOKLINE_VERSION: JSON.stringify(version) };
+
+/** Large packages that few calls need: they stay out of the per-call bundle and are required when used. */
+const ON_DEMAND = ["ai", "@ai-sdk/*", "@modelcontextprotocol/*", "rregex", "yaml", "zod"];
+
+rmSync("dist", { recursive: true, force: true });
+
+await build({
+  ...common,
+  entryPoints: { "per-call": "src/runtime/per-call.ts" },
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  minify: true,
+  mainFields: ["module", "main"],
+  external: ON_DEMAND,
+  // Code that runs from a V8 code cache cannot call import().
+  supported: { "dynamic-import": false },
+  define: { ...define, "import.meta.url": "__fileUrl" },
+});
+
+// The loader reads the bundle as Latin-1, the cheapest decoding, and esbuild leaves other scripts in regex literals.
+const perCall = readFileSync("dist/per-call.cjs", "utf8").replace(
+  /[\u0080-\uffff]/g,
+  (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+);
+writeFileSync("dist/per-call.cjs", perCall);
+
+const buildHash = createHash("sha256").update(perCall).digest("hex").slice(0, 16);
+await build({
+  ...common,
+  entryPoints: { hookline: "src/bin/hookline.ts" },
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  minify: true,
+  plugins: [
+    {
+      name: "commands",
+      setup: (plugin) => plugin.onResolve({ filter: /cli\/main\.js$/ }, () => ({ path: "./cli.js", external: true })),
+    },
+  ],
+  define: { BUILD_HASH: JSON.stringify(buildHash) },
+});
+chmodSync("dist/hookline.cjs", 0o755);
+
+const library = readdirSync("src/api").map((name) => [path.parse(name).name, `src/api/${name}`]);
+await build({
+  ...common,
+  entryPoints: { cli: "src/cli/main.ts", ...Object.fromEntries(library) },
+  outdir: "dist",
+  format: "esm",
+  splitting: true,
+  packages: "external",
+  define,
+});
+
+await build({ ...common, entryPoints: ["src/policy/schema.ts"], outfile: "dist/schema.js", format: "esm", define });
+const { policySchema } = await import("../dist/schema.js");
+rmSync("dist/schema.js");
+// Checks and transforms that JSON Schema cannot state are left to Hookline itself.
+const schema = toJsonSchema(policySchema(), { typeMode: "input", errorMode: "ignore" });
+writeFileSync("dist/hookline.schema.json", `${JSON.stringify({ title: "hookline.toml", ...schema }, null, 2)}\n`);
+
+execSync(`"${path.resolve("node_modules/.bin/tsc")}" --noCheck`, { stdio: "inherit" });

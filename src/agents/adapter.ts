@@ -1,0 +1,34 @@
+import type { AgentName } from "../model/agent.js";
+import type { Capabilities } from "../model/capabilities.js";
+import type { Event } from "../model/event.js";
+import type { JsonObject } from "../model/json.js";
+import type { Environment } from "../model/roots.js";
+import type { Verdict } from "../model/verdict.js";
+
+/** The process that the agent started, or runs its plugin in. */
+export interface Surroundings {
+  readonly cwd: string;
+  readonly env: Environment;
+}
+
+export interface Reply {
+  readonly stdout: string;
+  readonly stderr?: string;
+  readonly exitCode: number;
+}
+
+/** Translates between one agent's protocol and Hookline's events and verdicts. */
+export interface Adapter {
+  readonly name: AgentName;
+  readonly capabilities: Capabilities;
+  /** Throws a `UserError` for a payload that lacks what its event needs. An unknown event or tool is no error. */
+  decode(payload: JsonObject, surroundings: Surroundings): Event;
+  /** The verdict has been fitted to the capabilities. */
+  encode(event: Event, verdict: Verdict): Reply;
+  /** The answer to input that could not be decoded: a refusal, unless `input` is plainly no tool call. */
+  refuse(input: string, reason: string): Reply;
+  /** What one event allows, where that is less than the agent's capabilities. */
+  capabilitiesFor?(event: Event): Capabilities;
+  /** The caller runs identical entries more than once, so each process counts as an entry of its own. */
+  repeatsEntries?(event: Event): boolean;
+}

@@ -1,0 +1,74 @@
+import path from "node:path";
+import type { EventOf, EventSource, Occurrence, Stopping } from "../../model/event.js";
+import { asString, type JsonObject } from "../../model/json.js";
+import type { Shell, ToolCall } from "../../model/tool-call.js";
+import { objectOr, requireString } from "./fields.js";
+import { actionOf } from "./tools.js";
+
+const START_SOURCES: readonly EventOf<"SessionStart">["source"][] = ["startup", "resume", "clear", "compact", "fork"];
+
+/** The fields that Codex and Claude Code put in every payload. */
+export function sourceOf(payload: JsonObject, processFolder: string): Omit<EventSource, "agent" | "origin"> {
+  const subagentId = asString(payload.agent_id);
+  return {
+    name: requireString(payload, "hook_event_name"),
+    payload,
+    sessionId: asString(payload.session_id ?? payload.conversation_id) ?? "",
+    cwd: path.resolve(processFolder, asString(payload.cwd) ?? ""),
+    transcriptPath: asString(payload.transcript_path),
+    subagent: subagentId ? { id: subagentId, type: asString(payload.agent_type) ?? "" } : undefined,
+  };
+}
+
+/** The events that Codex and Claude Code have in common. */
+export function occurrenceOf(type: string, payload: JsonObject, cwd: string, bash: Shell): Occurrence {
+  const trigger = payload.trigger === "manual" ? "manual" : "auto";
+  switch (type) {
+    case "SessionStart":
+      return { type, source: START_SOURCES.find((source) => source === payload.source) ?? "startup" };
+    case "UserPromptSubmit":
+      return { type, prompt: asString(payload.prompt) ?? "" };
+    case "PreToolUse":
+    case "PermissionRequest":
+      return { type, call: callOf(payload, cwd, bash) };
+    case "PostToolUse":
+      return { type, call: callOf(payload, cwd, bash), response: payload.tool_response };
+    case "PreCompact":
+      return { type, trigger };
+    case "PostCompact":
+      return { type, trigger, summary: asString(payload.compact_summary) };
+    case "SubagentStart":
+      return { type };
+    case "SubagentStop":
+    case "Stop":
+      return { type, ...stoppingOf(payload) };
+    case "SessionEnd":
+      return { type, reason: asString(payload.reason) ?? "other" };
+    default:
+      return { type: "Other" };
+  }
+}
+
+export function callOf(payload: JsonObject, cwd: string, bash: Shell): ToolCall {
+  const name = requireString(payload, "tool_name");
+  const input = objectOr(payload.tool_input);
+  const action = actionOf(name, input, bash);
+  const workdir = action.kind === "shell" ? asString(input.workdir ?? input.working_directory) : undefined;
+  return {
+    ...action,
+    name,
+    input,
+    cwd: path.resolve(cwd, workdir ?? ""),
+    id: asString(payload.tool_use_id),
+    parentId: asString(payload.parent_tool_use_id),
+  };
+}
+
+function stoppingOf(payload: JsonObject): Stopping {
+  const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks : [];
+  return {
+    lastMessage: asString(payload.last_assistant_message) ?? "",
+    continued: payload.stop_hook_active === true,
+    backgroundWork: tasks.some((task) => ["running", "pending", undefined].includes(asString(objectOr(task).status))),
+  };
+}

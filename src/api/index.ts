@@ -1,0 +1,1 @@
+export type { AgentName } from "../model/agent.js";

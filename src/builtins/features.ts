@@ -1,0 +1,14 @@
+import type { EventType } from "../model/event.js";
+import type { Policy } from "../policy/load.js";
+import type { Feature } from "./feature.js";
+import { guard } from "./guard/feature.js";
+
+/** In the order in which they see an event. */
+export const FEATURES: readonly Feature[] = [guard];
+
+/** Installed whatever the policy says, so that most edits to it need no reinstall. */
+export const STANDING_EVENTS: readonly EventType[] = ["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"];
+
+export function eventsNeeded(policy: Policy): EventType[] {
+  return [...new Set([...STANDING_EVENTS, ...FEATURES.flatMap((feature) => feature.events(policy))])];
+}

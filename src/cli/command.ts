@@ -1,0 +1,48 @@
+import path from "node:path";
+import { Command, InvalidArgumentError } from "commander";
+import { AGENT_NAMES, type AgentName, isAgentName } from "../model/agent.js";
+import type { Environment, Project, Roots } from "../model/roots.js";
+import { findProject } from "../store/project.js";
+import { rootsOf } from "../store/roots.js";
+
+export interface CommonOptions {
+  readonly systemRoot?: string;
+}
+
+/** Where a command was run. */
+export interface Place {
+  readonly cwd: string;
+  readonly project: Project;
+  readonly roots: Roots;
+  readonly env: Environment;
+}
+
+/**
+ * A subcommand with what all of them have. Its action imports its code on demand, throws a `UserError` for a failure
+ * that a person can mend, and sets `process.exitCode` to 1 for a finding.
+ */
+export function command(name: string, description: string, ...examples: string[]): Command {
+  return new Command(name)
+    .description(description)
+    .option("--system-root <dir>", "the folder under which etc/ is looked up")
+    .addHelpText("after", examplesText(examples));
+}
+
+export function examplesText(examples: readonly string[]): string {
+  return `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((example) => `  ${example}`).join("\n")}`;
+}
+
+export function placeOf({ systemRoot }: CommonOptions): Place {
+  const [cwd, env] = [process.cwd(), process.env];
+  return { cwd, env, project: findProject(cwd), roots: rootsOf(env, systemRoot && path.resolve(systemRoot)) };
+}
+
+export function parseAgent(name: string): AgentName {
+  if (!isAgentName(name)) throw new InvalidArgumentError(`The agents are ${AGENT_NAMES.join(", ")}.`);
+  return name;
+}
+
+/** For `--agent a,b`, which may also be repeated. */
+export function parseAgents(names: string, earlier: readonly AgentName[] = []): AgentName[] {
+  return [...new Set([...earlier, ...names.split(",").map((name) => parseAgent(name.trim()))])];
+}

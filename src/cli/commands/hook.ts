@@ -1,0 +1,11 @@
+import { Command } from "commander";
+import { examplesText, parseAgent } from "../command.js";
+
+/** Only its help comes from here: `bin/hookline.ts` sends the command itself to the per-call bundle. */
+export function hookCommand(): Command {
+  return new Command("hook")
+    .description("What agents call: their payload on stdin, their reply on stdout")
+    .requiredOption("--agent <name>", "the agent that is calling", parseAgent)
+    .option("--scope <scope>", "the scope of the calling entry, so that two entries handle an event once")
+    .addHelpText("after", examplesText(["hookline hook --agent codex < payload.json"]));
+}

@@ -1,0 +1,26 @@
+import { CommanderError } from "commander";
+import { codeOf, messageOf, UserError } from "../model/errors.js";
+import { VERSION } from "../model/version.js";
+import { visible } from "./output.js";
+import { createProgram } from "./program.js";
+
+/** Runs one command. Gives 0 for success, 1 for a finding or failure, and 2 for wrong usage. */
+export async function main(args: readonly string[]): Promise<number> {
+  process.stdout.on("error", (error) => {
+    // The reader has left, as `head` does.
+    if (codeOf(error) === "EPIPE") process.exit();
+    throw error;
+  });
+  try {
+    await createProgram().parseAsync(args, { from: "user" });
+    return Number(process.exitCode ?? 0);
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    const isExpected = error instanceof UserError || (error instanceof Error && "syscall" in error);
+    const trace = error instanceof Error ? error.stack : error;
+    process.stderr.write(
+      isExpected ? `hookline: ${visible(messageOf(error))}\n` : `hookline ${VERSION} hit a bug:\n${trace}\n`,
+    );
+    return 1;
+  }
+}

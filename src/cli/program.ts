@@ -1,0 +1,19 @@
+import { Command } from "commander";
+import { VERSION } from "../model/version.js";
+import { examplesText } from "./command.js";
+import { allowCommand } from "./commands/allow.js";
+import { hookCommand } from "./commands/hook.js";
+
+/** In the order of `hookline --help`. */
+const COMMANDS = [allowCommand, hookCommand];
+
+export function createProgram(): Command {
+  const program = new Command("hookline")
+    .description("Write an agent hook once, run it in every coding agent, and prove that it fires.")
+    .version(VERSION)
+    .addHelpText("after", examplesText(["hookline init", "hookline explain 'git reset --hard'"]))
+    .showHelpAfterError("(add --help for usage)")
+    .exitOverride();
+  for (const create of COMMANDS) program.addCommand(create().copyInheritedSettings(program));
+  return program;
+}

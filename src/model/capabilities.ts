@@ -1,0 +1,21 @@
+import type { EventType } from "./event.js";
+
+/** What an agent lets a hook do. Features adapt to it, and `install` and the docs report from it. */
+export interface Capabilities {
+  /** The events that the agent raises. */
+  readonly events: readonly EventType[];
+  /** The events on which `deny` takes effect. */
+  readonly deny: readonly EventType[];
+  /** The events whose answer can carry text for the model. */
+  readonly context: readonly EventType[];
+  /** The events whose answer can carry text for the user. */
+  readonly notices: readonly EventType[];
+  /** The UTF-8 bytes of context that reach the model whole in one answer. */
+  readonly contextLimit: number;
+  /** It can put a call to the user. Where it cannot, `ask` becomes a refusal that `hookline allow` lifts. */
+  readonly ask: boolean;
+  /** A hook can answer its permission prompt. */
+  readonly approve: boolean;
+  /** A hook can replace a call's arguments. */
+  readonly rewrite: boolean;
+}

@@ -1,0 +1,43 @@
+export type Decision = "allow" | "ask" | "deny";
+
+/** Hookline's answer to one event. An empty verdict has no opinion. */
+export interface Verdict {
+  /**
+   * `deny` refuses a call or a prompt, rejects a tool's result, or sends a stopping agent back to work.
+   * `allow` also answers the agent's permission prompt.
+   */
+  readonly decision?: Decision;
+  /** For the model: why, and what to do instead. */
+  readonly reason?: string;
+  /** The id of the rule or feature that decided. */
+  readonly rule?: string;
+  /** Set when `hookline allow` can lift the refusal. */
+  readonly liftable?: boolean;
+  /** Replaces the call's arguments, in the agent's own names. */
+  readonly updatedInput?: Readonly<Record<string, unknown>>;
+  /** Text for the model. */
+  readonly context?: readonly string[];
+  /** Text for the user. */
+  readonly notices?: readonly string[];
+  /** Ends the turn, for this reason. */
+  readonly halt?: string;
+}
+
+const SEVERITY = { allow: 1, ask: 2, deny: 3 };
+
+/** The stricter decision wins and, between equals, the earlier. Texts add up; the later rewrite stands. */
+export function combine(earlier: Verdict, later: Verdict): Verdict {
+  const severity = (verdict: Verdict) => (verdict.decision ? SEVERITY[verdict.decision] : 0);
+  const decisive = severity(later) > severity(earlier) ? later : earlier;
+  const bothDeny = earlier.decision === "deny" && later.decision === "deny";
+  return {
+    decision: decisive.decision,
+    reason: bothDeny ? [earlier.reason, later.reason].filter(Boolean).join("\n\n") : decisive.reason,
+    rule: decisive.rule ?? later.rule,
+    liftable: decisive.liftable,
+    updatedInput: later.updatedInput ?? earlier.updatedInput,
+    context: [...(earlier.context ?? []), ...(later.context ?? [])],
+    notices: [...(earlier.notices ?? []), ...(later.notices ?? [])],
+    halt: earlier.halt ?? later.halt,
+  };
+}

@@ -1,0 +1,32 @@
+import * as v from "valibot";
+
+/** An optional key. The description is what editors show from the JSON Schema. */
+export function optional<Schema extends v.GenericSchema>(schema: Schema, description: string) {
+  return v.optional(required(schema, description));
+}
+
+export function required<Schema extends v.GenericSchema>(schema: Schema, description: string) {
+  return v.pipe(schema, v.description<v.InferOutput<Schema>, string>(description));
+}
+
+/** Text that is not blank, without the blanks around it. */
+export function text() {
+  return v.pipe(v.string(), v.trim(), v.nonEmpty("expected some text, found none"));
+}
+
+/** A path or glob, with either kind of separator. */
+export function pathPattern() {
+  return v.pipe(
+    text(),
+    v.transform((pattern) => pattern.replaceAll("\\", "/")),
+    v.check(
+      (pattern) => !/\p{Cc}/u.test(pattern),
+      'expected a path, found a control character: between double quotes "\\n" and "\\t" are escapes, so write / instead of \\',
+    ),
+  );
+}
+
+export function seconds(most: number) {
+  const message = `expected seconds, above 0 and at most ${most}`;
+  return v.pipe(v.number(), v.gtValue(0, message), v.maxValue(most, message));
+}

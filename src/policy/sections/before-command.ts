@@ -1,0 +1,5 @@
+import * as v from "valibot";
+
+export const beforeCommandEntry = () => v.strictObject({});
+
+export type BeforeCommandEntry = v.InferOutput<ReturnType<typeof beforeCommandEntry>>;

@@ -1,0 +1,43 @@
+import path from "node:path";
+import { UserError } from "../model/errors.js";
+import type { Project, Roots } from "../model/roots.js";
+import { readRecord } from "../store/read.js";
+
+/** What a person agreed to, kept outside the project and shared by its worktrees. */
+export interface TrustRecord {
+  readonly version: 1;
+  /** The project's `mainRoot`. */
+  readonly project: string;
+  /** The text of `hookline.toml`. */
+  readonly policy: string;
+  /** What was trusted of the other files that the policy brings in, by their path in the policy. */
+  readonly files: Readonly<Record<string, string>>;
+  readonly trustedAt: string;
+}
+
+export function readTrust(project: Project, roots: Roots): TrustRecord | undefined {
+  const file = trustFile(project, roots);
+  const record = readRecord(file);
+  if (record?.project !== project.mainRoot) return undefined;
+  if (record.version !== 1) throw new UserError(`${file} was written by a newer Hookline. Upgrade Hookline.`);
+  return typeof record.policy === "string" ? (record as unknown as TrustRecord) : undefined;
+}
+
+export async function recordTrust(
+  project: Project,
+  roots: Roots,
+  trusted: Pick<TrustRecord, "policy" | "files">,
+): Promise<void> {
+  const { writeRecord } = await import("../store/write.js");
+  const record: TrustRecord = {
+    version: 1,
+    project: project.mainRoot,
+    ...trusted,
+    trustedAt: new Date().toISOString(),
+  };
+  writeRecord(trustFile(project, roots), record);
+}
+
+export function trustFile(project: Project, roots: Roots): string {
+  return path.join(roots.state, "trust", `${project.id}.json`);
+}

@@ -1,0 +1,36 @@
+import { type ChildProcess, execFile } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** A process that ignores SIGKILL for this long is stuck in the kernel, and is not waited for. */
+const REAP_MS = 2000;
+
+/** Ends a child that leads its own process group, and everything in that group. */
+export async function killTree(child: ChildProcess, graceMs: number): Promise<void> {
+  const { pid } = child;
+  if (pid === undefined) return;
+  if (process.platform === "win32") {
+    await new Promise((resolve) => execFile("taskkill", ["/pid", String(pid), "/t", "/f"], resolve));
+    return;
+  }
+  if (graceMs > 0) {
+    signalGroup(pid, "SIGTERM");
+    await exitOf(child, graceMs);
+  }
+  signalGroup(pid, "SIGKILL");
+  await exitOf(child, REAP_MS);
+}
+
+function signalGroup(leader: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-leader, signal);
+  } catch {
+    // The group has already gone.
+  }
+}
+
+async function exitOf(child: ChildProcess, waitMs: number): Promise<void> {
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  const exited = new AbortController();
+  child.once("exit", () => exited.abort());
+  await sleep(waitMs, undefined, { signal: exited.signal }).catch(() => {});
+}

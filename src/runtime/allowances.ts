@@ -1,0 +1,87 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Setting } from "../builtins/feature.js";
+import { fitToStore, type LoggedCall, loggedCall } from "../builtins/log/entry.js";
+import { codeOf } from "../model/errors.js";
+import type { Roots } from "../model/roots.js";
+import type { ToolCall } from "../model/tool-call.js";
+import type { Verdict } from "../model/verdict.js";
+import { digest } from "../store/digest.js";
+import { writePrivate } from "../store/private.js";
+import { readRecord } from "../store/read.js";
+
+/** How long a refusal can be lifted, and how long a lifted one waits to be used. */
+export const ALLOWANCE_LIFETIME_MS = 24 * 60 * 60 * 1000;
+
+export interface Refusal {
+  readonly version: 1;
+  readonly id: string;
+  /** Stands for the whole call, of which `call` may hold only the start. */
+  readonly fingerprint: string;
+  readonly project: string;
+  readonly call: LoggedCall;
+  readonly rule?: string;
+  readonly reason?: string;
+}
+
+export function allowancesFolder(roots: Roots): string {
+  return path.join(roots.state, "allowances");
+}
+
+/** Keeps a refused call for `hookline allow`, and gives its id. */
+export function recordRefusal(call: ToolCall, verdict: Verdict, setting: Setting): string {
+  const refusal = {
+    ...identify(call, setting),
+    rule: verdict.rule,
+    reason: verdict.reason && fitToStore(verdict.reason),
+  };
+  writePrivate(fileOf(setting.roots, refusal.id, "refused"), JSON.stringify(refusal), "w");
+  return refusal.id;
+}
+
+export function readRefusal(id: string, roots: Roots): Refusal | undefined {
+  return /^[0-9a-f]{8}$/.test(id) ? (readRecord(fileOf(roots, id, "refused")) as Refusal | undefined) : undefined;
+}
+
+export function grant(refusal: Refusal, roots: Roots, now: number): void {
+  writePrivate(fileOf(roots, refusal.id, "granted"), JSON.stringify({ ...refusal, grantedAt: now }), "w");
+  fs.rmSync(fileOf(roots, refusal.id, "refused"), { force: true });
+}
+
+/** Uses up the allowance for exactly this call, if a person gave one. Of parallel calls, only one gets it. */
+export function spendAllowance(call: ToolCall, setting: Setting, session: string, now: number): boolean {
+  const passed = (id: string) => path.join(session, `allowed-${digest(id)}`);
+  // Codex asks again about a patch that was sent, and let through, as a shell command.
+  if (call.parentId && remove(passed(call.parentId))) return true;
+
+  const wanted = identify(call, setting);
+  const file = fileOf(setting.roots, wanted.id, "granted");
+  const granted = readRecord(file);
+  if (granted?.fingerprint !== wanted.fingerprint || granted.project !== wanted.project) return false;
+  if ((granted.call as LoggedCall).subject !== wanted.call.subject) return false;
+  if (!remove(file) || now - Number(granted.grantedAt) > ALLOWANCE_LIFETIME_MS) return false;
+  if (call.id) writePrivate(passed(call.id), "", "w");
+  return true;
+}
+
+/** A retry is the same call even with a new id or a new description. */
+function identify(call: ToolCall, { project }: Setting): Refusal {
+  const { id: _id, parentId: _parentId, input, ...action } = call;
+  const hasOwnArguments = call.kind === "mcp" || call.kind === "other";
+  const fingerprint = digest(JSON.stringify([project.root, action, hasOwnArguments && input]));
+  return { version: 1, id: fingerprint.slice(0, 8), fingerprint, project: project.root, call: loggedCall(call) };
+}
+
+function fileOf(roots: Roots, id: string, stage: "refused" | "granted"): string {
+  return path.join(allowancesFolder(roots), `${id}.${stage}.json`);
+}
+
+function remove(file: string): boolean {
+  try {
+    fs.unlinkSync(file);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return false;
+    throw error;
+  }
+}

@@ -1,0 +1,67 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Context, Setting } from "../builtins/feature.js";
+import { FEATURES } from "../builtins/features.js";
+import { entryFor } from "../builtins/log/entry.js";
+import { appendToLog } from "../builtins/log/files.js";
+import type { Capabilities } from "../model/capabilities.js";
+import { messageOf } from "../model/errors.js";
+import type { Event } from "../model/event.js";
+import type { Roots } from "../model/roots.js";
+import type { Verdict } from "../model/verdict.js";
+import { startDetached } from "../process/detach.js";
+import { selfCommand } from "../store/installation.js";
+import { post } from "../store/mailbox.js";
+import { writePrivate } from "../store/private.js";
+import { sessionFolder } from "../store/session.js";
+import { settingOf } from "./setting.js";
+
+export interface Job {
+  readonly feature: string;
+  readonly event: Event;
+  readonly capabilities: Capabilities;
+  readonly data: unknown;
+}
+
+/** Starts `hookline background FILE`. The job travels in a private file, since a pipe would tie it to this process. */
+export async function startJob(job: Job, { project, roots, env }: Setting): Promise<void> {
+  const file = path.join(sessionFolder(roots, job.event), `job-${Math.random().toString(36).slice(2)}.json`);
+  writePrivate(file, JSON.stringify({ ...job, roots }), "wx");
+  const [node, script] = selfCommand();
+  await startDetached(node, [script, "background", file], { cwd: project.root, env });
+}
+
+export async function runJob(file: string): Promise<void> {
+  const { roots, ...job } = JSON.parse(fs.readFileSync(file, "utf8")) as Job & { roots: Roots };
+  fs.unlinkSync(file);
+  const started = Date.now();
+  const setting = settingOf(job.event, roots, process.env);
+  const context: Context = {
+    ...setting,
+    capabilities: job.capabilities,
+    session: sessionFolder(roots, job.event),
+    verdictSoFar: {},
+    now: Date.now,
+    defer: (data) => startJob({ ...job, data }, setting),
+  };
+  const verdict = await perform(job, context);
+  for (const text of verdict.context ?? []) post(context.session, "context", text);
+  for (const text of verdict.notices ?? []) post(context.session, "notices", text);
+  const entry = entryFor(
+    job.event,
+    { ...verdict, rule: verdict.rule ?? job.feature },
+    Date.now(),
+    Date.now() - started,
+  );
+  appendToLog(setting, { ...entry, background: true });
+}
+
+async function perform(job: Job, context: Context): Promise<Verdict> {
+  try {
+    const code = await FEATURES.find(({ name }) => name === job.feature)?.load();
+    if (!code?.background) throw new Error("this version of Hookline has no such background work");
+    return await code.background(job.event, context, job.data);
+  } catch (error) {
+    return { notices: [`Hookline: ${job.feature} failed in the background: ${messageOf(error)}`] };
+  }
+}

@@ -1,0 +1,98 @@
+import type { Feature, Situation } from "../builtins/feature.js";
+import { FEATURES } from "../builtins/features.js";
+import { guard } from "../builtins/guard/feature.js";
+import { entryFor } from "../builtins/log/entry.js";
+import { appendToLog } from "../builtins/log/files.js";
+import type { Capabilities } from "../model/capabilities.js";
+import { messageOf } from "../model/errors.js";
+import type { Event } from "../model/event.js";
+import type { Environment, Roots } from "../model/roots.js";
+import { combine, type Verdict } from "../model/verdict.js";
+import { faultOf, noticesOf } from "../policy/load.js";
+import { rootsOf } from "../store/roots.js";
+import { forgetIdleSessions, removeOlderThan, sessionFolder } from "../store/session.js";
+import { ALLOWANCE_LIFETIME_MS, allowancesFolder } from "./allowances.js";
+import { exchangeMail, fitDecision, untold } from "./delivery.js";
+import { guardFailure, refusalSettler, undecided } from "./refusals.js";
+import { settingOf } from "./setting.js";
+import { CLAIM_LIFETIME_MS, claimsFolder, isTakenByTwin, PROJECT_ENTRY } from "./twins.js";
+
+export interface RuntimeOptions {
+  readonly env: Environment;
+  /** The folder under which `etc/` is looked up. */
+  readonly systemRoot?: string;
+  /** Names the installed entry that is calling. When two entries get one event, only one handles it. */
+  readonly entry?: string;
+  readonly now?: () => number;
+}
+
+/** One event in, one verdict out, fitted to what the agent can do with it. Never rejects. */
+export async function decide(event: Event, capabilities: Capabilities, options: RuntimeOptions): Promise<Verdict> {
+  const { env, now = Date.now } = options;
+  const started = process.hrtime.bigint();
+  let situation: Situation;
+  try {
+    const roots = rootsOf(env, options.systemRoot);
+    if (isTakenByTwin(event, options.entry ?? PROJECT_ENTRY, roots, now())) return {};
+    situation = { ...settingOf(event, roots, env), capabilities, session: sessionFolder(roots, event), now };
+  } catch (error) {
+    return failureOf(guard, event, error);
+  }
+
+  let verdict = fitDecision(event, await consultFeatures(event, situation), capabilities);
+  const standing = noticesOf(situation.policy);
+  try {
+    const durationMs = Number(process.hrtime.bigint() - started) / 1e6;
+    appendToLog(situation, entryFor(event, verdict, now(), durationMs));
+    verdict = combine(verdict, { notices: untold(standing, event, situation.session) });
+    verdict = exchangeMail(event, verdict, capabilities, situation.session);
+    tidy(event, situation.roots, now());
+    return verdict;
+  } catch (error) {
+    const context = capabilities.context.includes(event.type) ? verdict.context : [];
+    const notices = [...standing, `Hookline cannot write to ${situation.roots.state}: ${messageOf(error)}`];
+    return combine({ ...verdict, context }, { notices });
+  }
+}
+
+async function consultFeatures(event: Event, situation: Situation): Promise<Verdict> {
+  const { policy } = situation;
+  const fault = event.type === "PreToolUse" && faultOf(policy);
+  if (fault) {
+    const cure = "Every call is refused until the user mends that file. Tell them what is wrong with it.";
+    return undecided("policy.invalid", `its policy cannot be read.\n${fault}`, cure);
+  }
+  const settle = event.type === "PreToolUse" ? refusalSettler(event.call, situation) : (verdict: Verdict) => verdict;
+  let verdict: Verdict = {};
+  for (const feature of FEATURES) {
+    if (verdict.decision === "deny" && !feature.seesRefusals) continue;
+    try {
+      if (!feature.events(policy).includes(event.type) || feature.concerns?.(event, policy) === false) continue;
+      const defer = (data: unknown) => startInBackground(feature, event, situation, data);
+      const code = await feature.load();
+      verdict = combine(verdict, settle(await code.run(event, { ...situation, verdictSoFar: verdict, defer })));
+    } catch (error) {
+      verdict = combine(verdict, failureOf(feature, event, error));
+    }
+  }
+  return verdict;
+}
+
+/** Only the guard fails closed, and only on a tool call. */
+function failureOf(feature: Feature, event: Event, error: unknown): Verdict {
+  if (feature === guard && event.type === "PreToolUse") return guardFailure(error);
+  return { notices: [`Hookline: ${feature.name} failed on ${event.type}, and the work goes on: ${messageOf(error)}`] };
+}
+
+async function startInBackground(feature: Feature, event: Event, situation: Situation, data: unknown) {
+  const { startJob } = await import("./background.js");
+  await startJob({ feature: feature.name, event, capabilities: situation.capabilities, data }, situation);
+}
+
+function tidy(event: Event, roots: Roots, now: number): void {
+  if (event.type !== "SessionStart" && event.type !== "UserPromptSubmit") return;
+  removeOlderThan(claimsFolder(roots, event), now - CLAIM_LIFETIME_MS);
+  if (event.type !== "SessionStart") return;
+  removeOlderThan(allowancesFolder(roots), now - ALLOWANCE_LIFETIME_MS);
+  forgetIdleSessions(roots, now);
+}

@@ -1,0 +1,55 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Capabilities } from "../model/capabilities.js";
+import type { Event } from "../model/event.js";
+import type { Verdict } from "../model/verdict.js";
+import { digest } from "../store/digest.js";
+import { collect, post } from "../store/mailbox.js";
+import { writePrivate } from "../store/private.js";
+
+/** Drops the decisions that this event cannot carry in this agent, and says so where something is lost. */
+export function fitDecision(event: Event, verdict: Verdict, capabilities: Capabilities): Verdict {
+  const isGate = event.type === "PreToolUse" || event.type === "PermissionRequest";
+  if (isGate && verdict.halt !== undefined && verdict.decision !== "deny") {
+    return fitDecision(event, { ...verdict, decision: "deny", reason: verdict.halt }, capabilities);
+  }
+  if (verdict.decision === "deny") {
+    const reason = verdict.reason?.trim() || "Blocked by a hook.";
+    if (capabilities.deny.includes(event.type)) return { ...verdict, reason, updatedInput: undefined };
+    const lost = `Hookline: ${event.agent} does not let a hook refuse ${event.type}, so this went ahead: ${reason}`;
+    const said =
+      event.type === "PostToolUse"
+        ? { context: [...(verdict.context ?? []), reason] }
+        : { notices: [...(verdict.notices ?? []), lost] };
+    return { ...verdict, decision: undefined, ...said };
+  }
+  if (verdict.updatedInput && !capabilities.rewrite) {
+    const reason = `A hook changed this call's arguments, which ${event.agent} cannot apply. Repeat the call with: ${JSON.stringify(verdict.updatedInput)}`;
+    return fitDecision(event, { ...verdict, decision: "deny", reason }, capabilities);
+  }
+  const isLost = !isGate || (verdict.decision === "allow" && !capabilities.approve);
+  return isLost ? { ...verdict, decision: undefined } : verdict;
+}
+
+/** Adds the texts that were waiting for this event, and leaves for a later one those that it cannot carry. */
+export function exchangeMail(event: Event, verdict: Verdict, capabilities: Capabilities, session: string): Verdict {
+  const exchange = (box: "context" | "notices", mayCollect: boolean) => {
+    const texts = verdict[box] ?? [];
+    if (capabilities[box].includes(event.type)) return mayCollect ? [...collect(session, box), ...texts] : texts;
+    for (const text of texts) post(session, box, text);
+    return [];
+  };
+  // Waiting context is for the main agent, and some agents drop the context that comes with a refusal.
+  const reachesModel = !event.subagent && verdict.decision !== "deny";
+  return { ...verdict, context: exchange("context", reachesModel), notices: exchange("notices", true) };
+}
+
+/** Standing notices are given at each start, and otherwise once in a conversation. */
+export function untold(notices: readonly string[], event: Event, session: string): string[] {
+  return notices.filter((notice) => {
+    const marker = path.join(session, `told-${digest(notice)}`);
+    if (fs.existsSync(marker)) return event.type === "SessionStart";
+    writePrivate(marker, "", "w");
+    return true;
+  });
+}

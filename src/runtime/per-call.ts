@@ -1,0 +1,41 @@
+import type { Reply } from "../agents/adapter.js";
+import { ADAPTERS } from "../agents/adapters.js";
+import { AGENT_NAMES, isAgentName } from "../model/agent.js";
+import { messageOf } from "../model/errors.js";
+import { PAYLOAD_LIMIT, refuseInput, respond, TOO_LARGE } from "./respond.js";
+import { readInput, writeAll } from "./stdio.js";
+
+/** `hookline hook` and `hookline background`. Gives the exit code. */
+export async function main([command, ...args]: readonly string[]): Promise<number> {
+  if (command === "background") {
+    await (await import("./background.js")).runJob(args[0] ?? "");
+    return 0;
+  }
+  const reply = await answer(args);
+  writeAll(1, reply.stdout);
+  writeAll(2, reply.stderr ?? "");
+  return reply.exitCode;
+}
+
+async function answer(args: readonly string[]): Promise<Reply> {
+  const agent = optionIn(args, "--agent");
+  const adapter = isAgentName(agent) ? await ADAPTERS[agent]?.() : undefined;
+  if (!adapter) {
+    return { stdout: "", stderr: `hookline hook needs --agent, with one of: ${AGENT_NAMES.join(", ")}\n`, exitCode: 2 };
+  }
+  let input = "";
+  try {
+    const bytes = readInput(PAYLOAD_LIMIT);
+    input = bytes.toString();
+    if (bytes.length > PAYLOAD_LIMIT) return refuseInput(adapter, input, TOO_LARGE);
+    return await respond(adapter, input, { cwd: process.cwd(), env: process.env, entry: optionIn(args, "--scope") });
+  } catch (error) {
+    return refuseInput(adapter, input, messageOf(error));
+  }
+}
+
+/** Flags that a later release installs are passed over, so a teammate's older Hookline still guards. */
+function optionIn(args: readonly string[], flag: string): string | undefined {
+  const at = args.findIndex((arg) => arg === flag || arg.startsWith(`${flag}=`));
+  return at < 0 ? undefined : args[at] === flag ? args[at + 1] : args[at]?.slice(flag.length + 1);
+}

@@ -1,0 +1,55 @@
+import type { Adapter, Reply } from "../agents/adapter.js";
+import { messageOf, UserError } from "../model/errors.js";
+import type { Event } from "../model/event.js";
+import { isObject, type JsonObject } from "../model/json.js";
+import { decide, type RuntimeOptions } from "./decide.js";
+import { undecided } from "./refusals.js";
+
+export const PAYLOAD_LIMIT = 32 * 1024 * 1024;
+
+export interface RespondOptions extends RuntimeOptions {
+  /** The folder in which the agent started the hook. */
+  readonly cwd: string;
+}
+
+/** An agent's payload in, its reply out. Never rejects. */
+export async function respond(adapter: Adapter, input: string, options: RespondOptions): Promise<Reply> {
+  let event: Event;
+  try {
+    event = adapter.decode(parsePayload(input), options);
+  } catch (error) {
+    return refuseInput(adapter, input, messageOf(error));
+  }
+  const capabilities = adapter.capabilitiesFor?.(event) ?? adapter.capabilities;
+  const entry = adapter.repeatsEntries?.(event) ? `process-${process.pid}` : options.entry;
+  return adapter.encode(event, await decide(event, capabilities, { ...options, entry }));
+}
+
+/** `start` is as much of the input as was read. */
+export function refuseInput(adapter: Adapter, start: string, cause: string): Reply {
+  const cure =
+    "Try the call again, in smaller parts if it is large. If it keeps failing, ask the user to run `hookline doctor`.";
+  const { reason = "" } = undecided(
+    "payload.invalid",
+    `the payload from ${adapter.name} cannot be used: ${cause}.`,
+    cure,
+  );
+  return adapter.refuse(start, reason);
+}
+
+export const TOO_LARGE = `it is larger than the limit of ${PAYLOAD_LIMIT / 1024 / 1024} MiB`;
+
+function parsePayload(input: string): JsonObject {
+  if (input.length > PAYLOAD_LIMIT) throw new UserError(TOO_LARGE);
+  // trim() also takes off the BOM that PowerShell puts before piped text.
+  const text = input.trim();
+  if (!text) throw new UserError("it is empty");
+  let payload: unknown;
+  try {
+    payload = JSON.parse(text);
+  } catch {
+    throw new UserError(text.startsWith("{") ? "it is cut short or is not valid JSON" : "it is not JSON");
+  }
+  if (!isObject(payload)) throw new UserError("it is not a JSON object");
+  return payload;
+}

@@ -1,0 +1,29 @@
+import path from "node:path";
+import type { Environment, Roots } from "../model/roots.js";
+
+/** Where Hookline keeps things for the account that `env` describes. */
+export function rootsOf(env: Environment, system = defaultSystemRoot(env)): Roots {
+  const home = homeOf(env);
+  const base = (variable: string, fallback: string) => {
+    const value = env[variable];
+    // The XDG specification has a relative value ignored.
+    return path.join(value && path.isAbsolute(value) ? value : path.join(home, fallback), "hookline");
+  };
+  return {
+    home,
+    system,
+    config: base("XDG_CONFIG_HOME", ".config"),
+    state: base("XDG_STATE_HOME", ".local/state"),
+    data: base("XDG_DATA_HOME", ".local/share"),
+    cache: base("XDG_CACHE_HOME", ".cache"),
+  };
+}
+
+function homeOf(env: Environment): string {
+  const named = process.platform === "win32" ? env.USERPROFILE : env.HOME;
+  return named || process.getBuiltinModule("node:os").userInfo().homedir;
+}
+
+function defaultSystemRoot(env: Environment): string {
+  return process.platform === "win32" ? (env.ProgramData ?? "C:\\ProgramData") : "/";
+}

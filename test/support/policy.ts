@@ -1,0 +1,15 @@
+import { recordTrust } from "../../src/policy/trust.js";
+import { findProject } from "../../src/store/project.js";
+import { rootsOf } from "../../src/store/roots.js";
+import type { Sandbox } from "./sandbox.js";
+
+export function placeOf(box: Sandbox) {
+  return { project: findProject(box.project), roots: rootsOf(box.env, box.system), env: box.env };
+}
+
+/** Writes the project's policy and trusts it. */
+export async function trustPolicy(box: Sandbox, policy: string): Promise<void> {
+  box.write({ "hookline.toml": policy });
+  const { project, roots } = placeOf(box);
+  await recordTrust(project, roots, { policy, files: {} });
+}

@@ -1,0 +1,119 @@
+import { execFileSync, spawn } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { onTestFinished } from "vitest";
+
+export const CHECKOUT = path.resolve(import.meta.dirname, "../..");
+export const BIN = path.join(CHECKOUT, "dist/hookline.cjs");
+export const FIXTURES = path.join(CHECKOUT, "test/fixtures");
+
+/** Text is written as it is, anything else as JSON. */
+export type Files = Record<string, unknown>;
+
+export interface Finished {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export interface RunOptions {
+  /** Relative to the project. */
+  cwd?: string;
+  input?: string | Buffer;
+  env?: Record<string, string | undefined>;
+}
+
+export function writeFiles(root: string, files: Files): void {
+  for (const [name, content] of Object.entries(files)) {
+    const file = path.resolve(root, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(
+      file,
+      typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content, null, 2),
+    );
+  }
+}
+
+/** A temporary folder that goes when the test ends. */
+export function scratchFolder(): string {
+  const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), "hookline-")));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** A throwaway git project, home and system root, and a clean environment with the built `hookline` on its PATH. */
+export function sandbox(files: Files = {}, { name = "project", git = true } = {}) {
+  const root = scratchFolder();
+  const [project, home, system, bin] = [name, "home", "system", "bin"].map((each) => path.join(root, each));
+  for (const folder of [project, home, system, bin]) fs.mkdirSync(folder, { recursive: true });
+  const isWindows = process.platform === "win32";
+  if (isWindows) fs.writeFileSync(path.join(bin, "hookline.cmd"), `@node "${BIN}" %*\r\n`);
+  else fs.symlinkSync(BIN, path.join(bin, "hookline"));
+  const env: Record<string, string | undefined> = {
+    PATH: [bin, path.dirname(process.execPath), ...(isWindows ? [process.env.PATH] : ["/usr/bin", "/bin"])].join(
+      path.delimiter,
+    ),
+    HOME: home,
+    LANG: "C.UTF-8",
+    GIT_CONFIG_NOSYSTEM: "1",
+    ...(isWindows && { USERPROFILE: home, SystemRoot: process.env.SystemRoot, PATHEXT: process.env.PATHEXT }),
+  };
+
+  const run = (program: string, args: string[], options: RunOptions = {}) =>
+    new Promise<Finished>((resolve, reject) => {
+      const child = spawn(program, args, {
+        cwd: path.resolve(project, options.cwd ?? "."),
+        env: { ...env, ...options.env },
+      });
+      const output = { stdout: "", stderr: "" };
+      for (const stream of ["stdout", "stderr"] as const) {
+        child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));
+      }
+      child.on("error", reject).on("close", (code) => resolve({ code, ...output }));
+      child.stdin.on("error", () => {}).end(options.input);
+    });
+
+  const box = {
+    root,
+    project,
+    home,
+    system,
+    bin,
+    env,
+    run,
+    write: (more: Files) => writeFiles(project, more),
+    read: (file: string) => fs.readFileSync(path.resolve(project, file), "utf8"),
+    exists: (file: string) => fs.existsSync(path.resolve(project, file)),
+    git: (...args: string[]) =>
+      execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.invalid", ...args], {
+        cwd: project,
+        env,
+        encoding: "utf8",
+        stdio: "pipe",
+      }),
+    /** Runs a command of the built program against this sandbox's system root. */
+    hookline: ([command, ...args]: string[], options?: RunOptions) =>
+      run(process.execPath, [BIN, command, "--system-root", system, ...args], options),
+    /** Sends a payload through `hookline hook`. `answer` is the parsed reply, or `{}` for silence. */
+    async hook(agent: string, payload: object, options: RunOptions & { args?: string[] } = {}) {
+      const cwd = path.resolve(project, options.cwd ?? ".");
+      const input = JSON.stringify({ session_id: "session", cwd, ...payload });
+      const result = await run(process.execPath, [BIN, "hook", "--agent", agent, ...(options.args ?? [])], {
+        input,
+        ...options,
+      });
+      return { ...result, answer: result.stdout ? JSON.parse(result.stdout) : {} };
+    },
+  };
+  box.write(files);
+  if (git) box.git("init", "-q", "-b", "main");
+  return box;
+}
+
+export type Sandbox = ReturnType<typeof sandbox>;
+
+/** The part of a Codex or Claude Code payload that announces a shell command. */
+export function shellCall(command: string) {
+  return { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } };
+}
