@@ -5,6 +5,7 @@ import path from "node:path";
 /** Folders on one line may not import each other. */
 const LAYERS = [
   ["model"],
+  ["shell"],
   ["dialects"],
   ["effects"],
   ["process"],
