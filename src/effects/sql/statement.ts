@@ -1,0 +1,9 @@
+/** What one statement would do to a database. */
+export interface Statement {
+  /** `destroy` drops or empties a whole database, schema, table or collection. */
+  readonly effect: "read" | "write" | "destroy";
+  /** As a message would name it: `SELECT`, `DROP TABLE`, `dropDatabase`, `FLUSHALL`. */
+  readonly verb: string;
+  /** The names of what it destroys, where it gives any. */
+  readonly targets: readonly string[];
+}
