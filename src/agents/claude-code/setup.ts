@@ -1,0 +1,98 @@
+import path from "node:path";
+import type { EventType } from "../../model/event.js";
+import type { JsonObject } from "../../model/json.js";
+import { findCheckout } from "../../store/project.js";
+import {
+  callsHookline,
+  flagsInHandlers,
+  hookCommand,
+  MISSING_REFUSAL,
+  MISSING_WARNING,
+  shellPayload,
+  timeoutFor,
+} from "../common/entries.js";
+import { gitExclusion } from "../common/git-exclusion.js";
+import type { HookGroup, JsonPlan } from "../plan.js";
+import type { AgentSetup, SetupRequest, Site } from "../setup.js";
+
+const LONGEST_SESSION_END = 60;
+
+/** A skill's inline command raises no PreToolUse, and a command that fails raises no PostToolUse. */
+const COMPANIONS: Partial<Record<EventType, string>> = {
+  PreToolUse: "PreSkillShellCommand",
+  PostToolUse: "PostToolUseFailure",
+};
+
+export const claudeCodeSetup: AgentSetup = {
+  title: "Claude Code",
+  scopes: ["project", "user"],
+  testedLive: true,
+  signs: (site) => ({
+    programs: ["claude"],
+    paths: [path.join(site.project.root, ".claude"), path.join(site.project.root, "CLAUDE.md"), userFolder(site)],
+  }),
+  plan(request) {
+    if (request.scope === "user") return [settingsPlan(path.join(userFolder(request), "settings.json"), request)];
+    // Started in a subfolder, Claude Code loads only the local file. It runs identical entries once.
+    const folder = path.join(request.project.root, ".claude");
+    const local = path.join(folder, "settings.local.json");
+    return [
+      settingsPlan(path.join(folder, "settings.json"), request),
+      { ...settingsPlan(local, request), personal: true },
+      ...gitExclusion(local),
+    ];
+  },
+  flagsIn: flagsInHandlers,
+  probe: (request, shellCommand, cwd) => ({
+    command:
+      process.platform === "win32"
+        ? hookCommand("claude-code", request.scope)
+        : commandFor("PreToolUse", "PreToolUse", request),
+    payload: shellPayload(shellCommand, cwd),
+  }),
+  leftToDo: ({ scope, project }) =>
+    scope === "project" && findCheckout(project.root) !== project.root
+      ? [
+          "Start Claude Code in the project's own folder: from a subfolder it finds hooks only at the top of a git repository. `hookline install --scope user` covers every folder.",
+        ]
+      : [],
+};
+
+function userFolder({ roots, env }: Site): string {
+  return path.resolve(env.CLAUDE_CONFIG_DIR || path.join(roots.home, ".claude"));
+}
+
+function settingsPlan(file: string, request: SetupRequest): JsonPlan {
+  const groups: Record<string, HookGroup> = {};
+  for (const event of request.events) {
+    for (const name of [event, COMPANIONS[event] ?? event])
+      groups[name] = { hooks: [handlerFor(event, name, request)] };
+  }
+  return {
+    kind: "json",
+    file,
+    allowsBom: true,
+    parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }],
+  };
+}
+
+function handlerFor(event: EventType, name: string, request: SetupRequest): JsonObject {
+  return {
+    type: "command",
+    command: commandFor(event, name, request),
+    timeout: event === "SessionEnd" ? LONGEST_SESSION_END : timeoutFor(event),
+    ...(event === "PreToolUse" && request.flags.require && { onFailure: "block" }),
+  };
+}
+
+/** One string has to serve sh, Git Bash and PowerShell. */
+function commandFor(event: EventType, name: string, { scope, flags }: SetupRequest): string {
+  const command = hookCommand("claude-code", scope);
+  const orAnswer = (answer: JsonObject) => `${command} || echo '${JSON.stringify(answer)}'`;
+  if (event === "SessionStart") return orAnswer({ systemMessage: MISSING_WARNING });
+  if (event === "PreToolUse" && flags.require) {
+    const refusal = { hookEventName: name, permissionDecision: "deny", permissionDecisionReason: MISSING_REFUSAL };
+    return orAnswer({ hookSpecificOutput: refusal });
+  }
+  return `${command}; exit $(($? % 127))`;
+}

@@ -1,0 +1,63 @@
+import path from "node:path";
+import type { EventType } from "../../model/event.js";
+import type { JsonObject } from "../../model/json.js";
+import { statOf } from "../../store/read.js";
+import {
+  callsHookline,
+  flagsInHandlers,
+  hookCommand,
+  MISSING_REFUSAL,
+  MISSING_WARNING,
+  shellPayload,
+  timeoutFor,
+} from "../common/entries.js";
+import type { HookGroup } from "../plan.js";
+import type { AgentSetup, Scope, SetupRequest, Site } from "../setup.js";
+
+const LONGEST_SESSION_END = 3;
+
+export const codexSetup: AgentSetup = {
+  title: "Codex",
+  scopes: ["project", "user"],
+  testedLive: true,
+  signs: (site) => ({ programs: ["codex"], paths: [codexFolder(site, "project"), codexFolder(site, "user")] }),
+  plan(request) {
+    const groupFor = (event: EventType): [string, HookGroup] => [event, { hooks: [handlerFor(event, request)] }];
+    const groups = Object.fromEntries(request.events.map(groupFor));
+    const file = path.join(codexFolder(request, request.scope), "hooks.json");
+    return [{ kind: "json", file, parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }] }];
+  },
+  flagsIn: flagsInHandlers,
+  probe: (request, shellCommand, cwd) => ({
+    command: process.platform === "win32" ? hookCommand("codex", request.scope) : commandFor("PreToolUse", request),
+    payload: shellPayload(shellCommand, cwd),
+  }),
+};
+
+/** In a linked worktree, Codex takes the project's hooks from the main checkout. */
+export function codexFolder({ project, roots, env }: Site, scope: Scope): string {
+  if (scope === "user") return path.resolve(env.CODEX_HOME || path.join(roots.home, ".codex"));
+  const isBare = statOf(path.join(project.mainRoot, "HEAD")) && !statOf(path.join(project.mainRoot, ".git"));
+  return path.join(isBare ? project.root : project.mainRoot, ".codex");
+}
+
+function handlerFor(event: EventType, request: SetupRequest): JsonObject {
+  return {
+    type: "command",
+    command: commandFor(event, request),
+    // It may meet cmd or PowerShell, so it is bare words.
+    commandWindows: hookCommand("codex", request.scope),
+    timeout: event === "SessionEnd" ? LONGEST_SESSION_END : timeoutFor(event),
+    ...(event === "PreToolUse" && request.flags.require && { onFailure: "block" }),
+  };
+}
+
+function commandFor(event: EventType, { scope, flags }: SetupRequest): string {
+  const whenMissing =
+    event === "SessionStart"
+      ? `{ echo '${JSON.stringify({ systemMessage: MISSING_WARNING })}'; exit 0; }`
+      : event === "PreToolUse" && flags.require
+        ? `{ echo '${MISSING_REFUSAL}' >&2; exit 2; }`
+        : "exit 0";
+  return `command -v hookline >/dev/null || ${whenMissing}; exec ${hookCommand("codex", scope)}`;
+}

@@ -1,0 +1,33 @@
+import type { AgentName } from "../../model/agent.js";
+import type { EventType } from "../../model/event.js";
+import { asString, type JsonObject } from "../../model/json.js";
+import type { InstallFlags, Scope } from "../setup.js";
+
+// These texts go between single quotes in sh and in PowerShell, and into JSON, so they hold no quote of either kind.
+const CURE = "Install Hookline so that the hookline command is on PATH, then restart the agent.";
+export const MISSING_WARNING = `Hookline is missing or did not start, so its guard and checks are off. ${CURE}`;
+export const MISSING_REFUSAL = `Hookline is required here, but is missing or did not start. Tell the user: ${CURE}`;
+
+/** The one command that agents call. It must not change between releases: Codex's trust rests on its text. */
+export function hookCommand(agent: AgentName, scope: Scope): string {
+  return `hookline hook --agent ${agent}${scope === "user" ? " --scope user" : ""}`;
+}
+
+/** A handler that starts `hookCommand` as Hookline installs it. A user's own wrapper around it stays the user's. */
+export function callsHookline(handler: JsonObject): boolean {
+  return /^(?:command -v hookline .*; exec )?hookline hook --agent /.test(asString(handler.command) ?? "");
+}
+
+/** Seconds. Fixed and generous, so that a slower check in the policy needs no reinstall. */
+export function timeoutFor(event: EventType): number {
+  return event === "Stop" || event === "SubagentStop" ? 3600 : 600;
+}
+
+export function flagsInHandlers(ours: string): InstallFlags {
+  return { require: /"onFailure":\s*"block"/.test(ours) };
+}
+
+/** How Codex and Claude Code announce a shell command. */
+export function shellPayload(command: string, cwd: string): JsonObject {
+  return { hook_event_name: "PreToolUse", session_id: "probe", cwd, tool_name: "Bash", tool_input: { command } };
+}

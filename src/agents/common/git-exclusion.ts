@@ -1,0 +1,22 @@
+import path from "node:path";
+import { findCheckout, mainCheckoutOf } from "../../store/project.js";
+import { readText, statOf } from "../../store/read.js";
+import type { GitExcludePlan } from "../plan.js";
+
+/** The plan that keeps `file` out of git without touching `.gitignore`. None outside a repository. */
+export function gitExclusion(file: string, wanted = true): GitExcludePlan[] {
+  const checkout = findCheckout(path.dirname(file));
+  if (!checkout) return [];
+  const segments = path.relative(checkout, file).split(path.sep);
+  const pattern = `/${segments.join("/").replace(/[\\*?[]/g, "\\$&")}`;
+  const exclude = path.join(gitFolderOf(mainCheckoutOf(checkout)), "info", "exclude");
+  return [{ kind: "git-exclude", file: exclude, personal: true, pattern, wanted }];
+}
+
+/** A submodule's `.git` is a file that points at the folder, and a bare repository is its own. */
+function gitFolderOf(checkout: string): string {
+  const marker = path.join(checkout, ".git");
+  const stats = statOf(marker);
+  if (!stats) return checkout;
+  return stats.isFile() ? path.resolve(checkout, readText(marker)?.replace("gitdir:", "").trim() ?? "") : marker;
+}

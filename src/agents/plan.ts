@@ -1,0 +1,75 @@
+import type { JsonObject } from "../model/json.js";
+
+/**
+ * What Hookline wants in one file, and how to tell what is Hookline's there. Applying a plan makes our part of the
+ * file equal to it, so a plan that wants nothing takes our part out.
+ */
+export type FilePlan = JsonPlan | OwnFilePlan | TomlBlockPlan | GitExcludePlan;
+
+interface Planned {
+  /** An absolute path. */
+  readonly file: string;
+  /** It lies in the project but stays out of git, so a fresh clone lacks it. */
+  readonly personal?: boolean;
+}
+
+export interface JsonPlan extends Planned {
+  readonly kind: "json";
+  readonly parts: readonly JsonPart[];
+  /** The agent reads this file despite comments and trailing commas. */
+  readonly allowsComments?: boolean;
+  /** The agent reads this file despite a BOM. */
+  readonly allowsBom?: boolean;
+}
+
+export type JsonPart = HooksPart | ItemPart | KeyPart;
+
+/** Our groups in a table of events, each a list of `{ matcher?, hooks: [handler] }`. They go last in their list. */
+export interface HooksPart {
+  readonly kind: "hooks";
+  readonly at: readonly string[];
+  /** One group for each event, by the agent's own name for it. */
+  readonly groups: Readonly<Record<string, HookGroup>>;
+  /** Must also know the handlers of earlier releases, and of the other routes. */
+  readonly isOurs: (handler: JsonObject) => boolean;
+}
+
+export interface HookGroup {
+  readonly matcher?: string;
+  readonly hooks: readonly [JsonObject];
+}
+
+/** One string of ours in a list. */
+export interface ItemPart {
+  readonly kind: "item";
+  readonly at: readonly string[];
+  readonly item: string;
+  readonly wanted: boolean;
+}
+
+/** A key whose whole value is ours. With no value, it is taken out. */
+export interface KeyPart {
+  readonly kind: "key";
+  readonly at: readonly string[];
+  readonly value?: unknown;
+}
+
+/** A whole file of ours. One that lacks the marker is someone else's, and is neither replaced nor removed. */
+export interface OwnFilePlan extends Planned {
+  readonly kind: "own-file";
+  readonly marker: string;
+  readonly text?: string;
+}
+
+/** Whole tables, kept between two marker comments at the end of a TOML file. */
+export interface TomlBlockPlan extends Planned {
+  readonly kind: "toml-block";
+  readonly text?: string;
+}
+
+/** A line in git's `info/exclude`, which `file` names. See `gitExclusion`. */
+export interface GitExcludePlan extends Planned {
+  readonly kind: "git-exclude";
+  readonly pattern: string;
+  readonly wanted: boolean;
+}

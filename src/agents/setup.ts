@@ -1,0 +1,57 @@
+import type { EventType } from "../model/event.js";
+import type { JsonObject } from "../model/json.js";
+import type { Environment, Project, Roots } from "../model/roots.js";
+import type { FilePlan } from "./plan.js";
+
+export const SCOPES = ["project", "user"] as const;
+
+export type Scope = (typeof SCOPES)[number];
+
+/** The project and the account that an installation is for. */
+export interface Site {
+  readonly project: Project;
+  readonly roots: Roots;
+  readonly env: Environment;
+}
+
+export interface InstallFlags {
+  /** Tool calls are refused where Hookline is missing or fails. */
+  readonly require?: boolean;
+}
+
+export interface SetupRequest extends Site {
+  readonly scope: Scope;
+  /** Only ones that the agent raises. */
+  readonly events: readonly EventType[];
+  readonly flags: InstallFlags;
+}
+
+/** How Hookline gets into one agent. It only describes: `install/` does the writing. */
+export interface AgentSetup {
+  /** The agent's name in a sentence. */
+  readonly title: string;
+  /** The first is the default. */
+  readonly scopes: readonly [Scope, ...Scope[]];
+  /** The tests run the real agent. Otherwise, support rests on its documentation. */
+  readonly testedLive: boolean;
+  /** The agent is in use if one of these programs is on PATH, or one of these paths exists. */
+  signs(site: Site): { readonly programs: readonly string[]; readonly paths: readonly string[] };
+  /**
+   * Every file in which Hookline may have a part at this scope, whatever the flags: `uninstall` empties the same plans.
+   * Which events are installed is read from `hooks` parts, so a plan without one must cover every event.
+   */
+  plan(request: SetupRequest): FilePlan[];
+  /** The flags of an installation, told from the text of our parts, so that installing again keeps them. */
+  flagsIn?(ours: string): InstallFlags;
+  /** Why the agent would ignore this file as it stands, our part included, worded to follow "because". */
+  rejects?(file: string, text: string, site: Site): string | undefined | Promise<string | undefined>;
+  /** What proves the installation: a command line, and the payload by which the agent announces `shellCommand`. */
+  probe?(request: SetupRequest, shellCommand: string, cwd: string): Probe;
+  /** What a person must still do or know before the hook fires, in whole sentences. */
+  leftToDo?(request: SetupRequest): string[];
+}
+
+export interface Probe {
+  readonly command: string;
+  readonly payload: JsonObject;
+}
