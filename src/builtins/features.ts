@@ -2,9 +2,10 @@ import type { EventType } from "../model/event.js";
 import type { Policy } from "../policy/load.js";
 import type { Feature } from "./feature.js";
 import { guard } from "./guard/feature.js";
+import { notify } from "./notify/feature.js";
 
 /** In the order in which they see an event. */
-export const FEATURES: readonly Feature[] = [guard];
+export const FEATURES: readonly Feature[] = [guard, notify];
 
 /** Installed whatever the policy says, so that most edits to it need no reinstall. */
 export const STANDING_EVENTS: readonly EventType[] = ["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"];

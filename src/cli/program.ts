@@ -3,9 +3,10 @@ import { VERSION } from "../model/version.js";
 import { examplesText } from "./command.js";
 import { allowCommand } from "./commands/allow.js";
 import { hookCommand } from "./commands/hook.js";
+import { logCommand } from "./commands/log.js";
 
 /** In the order of `hookline --help`. */
-const COMMANDS = [allowCommand, hookCommand];
+const COMMANDS = [allowCommand, logCommand, hookCommand];
 
 export function createProgram(): Command {
   const program = new Command("hookline")

@@ -1,0 +1,52 @@
+import { UserError } from "../../model/errors.js";
+import { describeEnding, type RunOptions, type RunResult, runProcess } from "../../process/run.js";
+import type { Setting } from "../feature.js";
+import { desktopCommand } from "./desktop.js";
+import type { Notification } from "./notification.js";
+import { sendToSlack, sendToTelegram, sendToWebhook } from "./services.js";
+
+/** Rejects with the reason when the notification did not arrive. */
+type Channel = (notification: Notification) => Promise<void>;
+
+const PROGRAM_TIMEOUT_MS = 30_000;
+
+/** The channels that the policy names, by name. */
+export function channelsOf(setting: Setting): Record<string, Channel> {
+  const { env, policy } = setting;
+  const {
+    slack,
+    telegram,
+    webhook,
+    command,
+    desktop = !(slack || telegram || webhook || command),
+  } = policy.notify ?? {};
+  const channels: Record<string, Channel> = {};
+  if (slack) channels.Slack = (notification) => sendToSlack(notification, slack, env);
+  if (telegram) channels.Telegram = (notification) => sendToTelegram(notification, telegram, env);
+  if (webhook) channels.webhook = (notification) => sendToWebhook(notification, webhook, env);
+  if (command) {
+    channels.command = async (notification) =>
+      check(command, await runProcess("/bin/sh", ["-c", command], optionsFor(notification, setting)));
+  }
+  if (desktop) {
+    channels.desktop = async (notification) => {
+      const [program, ...args] = desktopCommand(notification, process.platform);
+      check(program, await runProcess(program, args, optionsFor(notification, setting)));
+    };
+  }
+  return channels;
+}
+
+function optionsFor(notification: Notification, { project, env }: Setting): RunOptions {
+  return {
+    cwd: project.root,
+    env: { ...env, HOOKLINE_TITLE: notification.title, HOOKLINE_MESSAGE: notification.message },
+    stdin: `${JSON.stringify(notification)}\n`,
+    timeoutMs: PROGRAM_TIMEOUT_MS,
+  };
+}
+
+function check(name: string, { ending, stderr }: RunResult): void {
+  if (ending.kind === "exit" && ending.code === 0) return;
+  throw new UserError([`${name} ${describeEnding(ending)}`, stderr.trim().slice(-300)].filter(Boolean).join(": "));
+}

@@ -1,0 +1,69 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { LogFilter } from "../../builtins/log/query.js";
+import { type CommonOptions, command, parseAgents, placeOf } from "../command.js";
+import { print, printJson } from "../output.js";
+
+interface LogOptions extends CommonOptions, LogFilter {
+  readonly limit: number;
+  readonly all?: boolean;
+  readonly follow?: boolean;
+  readonly summary?: boolean;
+  readonly json?: boolean;
+}
+
+const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+export function logCommand(): Command {
+  const description = "Show what really fired: when, in which agent, the verdict, the rule and the time taken";
+  return command("log", description, "hookline log --verdict deny --since 2h", "hookline log --summary")
+    .option("--agent <names>", "only these agents, separated by commas", parseAgents)
+    .option("--event <name>", "only this event")
+    .addOption(new Option("--verdict <verdict>", "only this verdict").choices(["deny", "ask", "allow", "pass"]))
+    .option("--rule <id>", "only this rule, or this family of rules")
+    .option("--session <id>", "only this conversation")
+    .option("--since <time>", "only since then: 30m, 2h, 7d or 2026-01-31", parseTime)
+    .option("-n, --limit <count>", "show the last so many entries", parseCount, 50)
+    .option("--all", "read every project's log")
+    .option("-f, --follow", "keep printing new entries")
+    .addOption(new Option("--summary", "count events and rules instead").conflicts("follow"))
+    .option("--json", "print JSON; with --follow, one entry a line")
+    .action(showLog);
+}
+
+async function showLog(options: LogOptions): Promise<void> {
+  const { logFolder } = await import("../../builtins/log/files.js");
+  const { allLogFolders, passes, summarise, watchLogs } = await import("../../builtins/log/query.js");
+  const { formatEntry, formatSummary } = await import("../views/log.js");
+  const { project, roots } = placeOf(options);
+
+  let limit = options.limit;
+  for await (const batch of watchLogs(() => (options.all ? allLogFolders(roots) : [logFolder(project, roots)]))) {
+    const matching = batch.filter((entry) => passes(entry, options));
+    const entries = matching.slice(Math.max(0, matching.length - limit));
+    if (options.follow) {
+      for (const entry of entries) print(options.json ? JSON.stringify(entry) : formatEntry(entry));
+      limit = Infinity;
+      continue;
+    }
+    if (options.json) return printJson(options.summary ? summarise(matching) : { entries });
+    if (batch.length === 0)
+      return print("Nothing has fired here yet. If something should have, run `hookline doctor`.");
+    if (matching.length === 0) return print(`None of the ${batch.length} entries matches.`);
+    return print(options.summary ? formatSummary(summarise(matching)) : entries.map(formatEntry).join("\n"));
+  }
+}
+
+function parseTime(text: string): number {
+  const [, count, unit = ""] = /^(\d+) ?([smhd])$/.exec(text) ?? [];
+  // Date.parse takes a bare date as UTC, and a date with a time as local.
+  const date = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  const time = count ? Date.now() - Number(count) * (UNIT_MS[unit] ?? 0) : date;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError("Give an age such as 30m, 2h or 7d, or a date such as 2026-01-31.");
+  return time;
+}
+
+function parseCount(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
