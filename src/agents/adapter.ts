@@ -4,6 +4,7 @@ import type { Event } from "../model/event.js";
 import type { JsonObject } from "../model/json.js";
 import type { Environment } from "../model/roots.js";
 import type { Verdict } from "../model/verdict.js";
+import type { ToolTable } from "./common/tool-table.js";
 
 /** The process that the agent started, or runs its plugin in. */
 export interface Surroundings {
@@ -17,13 +18,18 @@ export interface Reply {
   readonly exitCode: number;
 }
 
-/** Translates between one agent's protocol and Hookline's events and verdicts. */
-export interface Adapter {
+/** What is known of every agent, whether it runs a command or loads a plugin. */
+export interface AgentProfile {
   readonly name: AgentName;
   readonly capabilities: Capabilities;
+  readonly tools: ToolTable;
+}
+
+/** Translates between the protocol of an agent that runs a command, and Hookline's events and verdicts. */
+export interface Adapter extends AgentProfile {
   /** Throws a `UserError` for a payload that lacks what its event needs. An unknown event or tool is no error. */
   decode(payload: JsonObject, surroundings: Surroundings): Event;
-  /** The verdict has been fitted to the capabilities. */
+  /** The verdict has been fitted to the capabilities, and any rewrite is in its `updatedInput`. */
   encode(event: Event, verdict: Verdict): Reply;
   /** The answer to input that could not be decoded: a refusal, unless `input` is plainly no tool call. */
   refuse(input: string, reason: string): Reply;

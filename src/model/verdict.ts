@@ -1,3 +1,5 @@
+import type { ToolAction } from "./tool-call.js";
+
 export type Decision = "allow" | "ask" | "deny";
 
 /** Hookline's answer to one event. An empty verdict has no opinion. */
@@ -15,6 +17,8 @@ export interface Verdict {
   readonly liftable?: boolean;
   /** Replaces the call's arguments, in the agent's own names. */
   readonly updatedInput?: Readonly<Record<string, unknown>>;
+  /** The same in neutral terms: the call's tool does this instead. It applies on top of `updatedInput`. */
+  readonly updatedAction?: ToolAction;
   /** Text for the model. */
   readonly context?: readonly string[];
   /** Text for the user. */
@@ -30,12 +34,14 @@ export function combine(earlier: Verdict, later: Verdict): Verdict {
   const severity = (verdict: Verdict) => (verdict.decision ? SEVERITY[verdict.decision] : 0);
   const decisive = severity(later) > severity(earlier) ? later : earlier;
   const bothDeny = earlier.decision === "deny" && later.decision === "deny";
+  const rewriting = later.updatedInput || later.updatedAction ? later : earlier;
   return {
     decision: decisive.decision,
     reason: bothDeny ? [earlier.reason, later.reason].filter(Boolean).join("\n\n") : decisive.reason,
     rule: decisive.rule ?? later.rule,
     liftable: decisive.liftable,
-    updatedInput: later.updatedInput ?? earlier.updatedInput,
+    updatedInput: rewriting.updatedInput,
+    updatedAction: rewriting.updatedAction,
     context: [...(earlier.context ?? []), ...(later.context ?? [])],
     notices: [...(earlier.notices ?? []), ...(later.notices ?? [])],
     halt: earlier.halt ?? later.halt,

@@ -1,3 +1,4 @@
+import type { ToolTable } from "../agents/common/tool-table.js";
 import type { Feature, Situation } from "../builtins/feature.js";
 import { FEATURES } from "../builtins/features.js";
 import { guard } from "../builtins/guard/feature.js";
@@ -12,7 +13,7 @@ import { faultOf, noticesOf } from "../policy/load.js";
 import { rootsOf } from "../store/roots.js";
 import { forgetIdleSessions, removeOlderThan, sessionFolder } from "../store/session.js";
 import { ALLOWANCE_LIFETIME_MS, allowancesFolder } from "./allowances.js";
-import { exchangeMail, fitDecision, untold } from "./delivery.js";
+import { exchangeMail, fitDecision, fitRewrite, untold } from "./delivery.js";
 import { guardFailure, refusalSettler, undecided } from "./refusals.js";
 import { settingOf } from "./setting.js";
 import { CLAIM_LIFETIME_MS, claimsFolder, isTakenByTwin, PROJECT_ENTRY } from "./twins.js";
@@ -23,6 +24,8 @@ export interface RuntimeOptions {
   readonly systemRoot?: string;
   /** Names the installed entry that is calling. When two entries get one event, only one handles it. */
   readonly entry?: string;
+  /** The agent's tools. Without them, a neutral rewrite cannot be applied. */
+  readonly tools?: ToolTable;
   readonly now?: () => number;
 }
 
@@ -39,7 +42,8 @@ export async function decide(event: Event, capabilities: Capabilities, options: 
     return failureOf(guard, event, error);
   }
 
-  let verdict = fitDecision(event, await consultFeatures(event, situation), capabilities);
+  let verdict = fitRewrite(event, await consultFeatures(event, situation), options.tools ?? []);
+  verdict = fitDecision(event, verdict, capabilities);
   const standing = noticesOf(situation.policy);
   try {
     const durationMs = Number(process.hrtime.bigint() - started) / 1e6;

@@ -1,11 +1,23 @@
 import fs from "node:fs";
 import path from "node:path";
+import { inputFor } from "../agents/common/rewrite.js";
+import type { ToolTable } from "../agents/common/tool-table.js";
 import type { Capabilities } from "../model/capabilities.js";
 import type { Event } from "../model/event.js";
 import type { Verdict } from "../model/verdict.js";
 import { digest } from "../store/digest.js";
 import { collect, post } from "../store/mailbox.js";
 import { writePrivate } from "../store/private.js";
+
+/** Puts a neutral rewrite into the agent's own arguments. One that the tool cannot take becomes a refusal that says so. */
+export function fitRewrite(event: Event, { updatedAction, ...verdict }: Verdict, tools: ToolTable): Verdict {
+  if (!updatedAction || !("call" in event) || verdict.decision === "deny") return verdict;
+  const { name, input } = event.call;
+  const updatedInput = inputFor(tools, name, verdict.updatedInput ?? input, updatedAction);
+  if (updatedInput) return { ...verdict, updatedInput };
+  const reason = `A hook changed this call into one that ${name} cannot make. Do this instead: ${JSON.stringify(updatedAction)}`;
+  return { ...verdict, decision: "deny", reason };
+}
 
 /** Drops the decisions that this event cannot carry in this agent, and says so where something is lost. */
 export function fitDecision(event: Event, verdict: Verdict, capabilities: Capabilities): Verdict {

@@ -22,7 +22,7 @@ export async function respond(adapter: Adapter, input: string, options: RespondO
   }
   const capabilities = adapter.capabilitiesFor?.(event) ?? adapter.capabilities;
   const entry = adapter.repeatsEntries?.(event) ? `process-${process.pid}` : options.entry;
-  return adapter.encode(event, await decide(event, capabilities, { ...options, entry }));
+  return adapter.encode(event, await decide(event, capabilities, { ...options, entry, tools: adapter.tools }));
 }
 
 /** `start` is as much of the input as was read. */

@@ -4,6 +4,7 @@ import { asString, type JsonObject } from "../../model/json.js";
 import type { Adapter } from "../adapter.js";
 import { callOf, occurrenceOf, sourceOf } from "../common/decode.js";
 import { encodeCommon, refuseCommon } from "../common/encode.js";
+import { COMMON_TOOLS } from "../common/tools.js";
 
 const capabilities: Capabilities = {
   events: [
@@ -37,6 +38,7 @@ const CURSOR_EVENTS: Readonly<Record<string, string>> = { beforeSubmitPrompt: "U
 export const claudeCode: Adapter = {
   name: "claude-code",
   capabilities,
+  tools: COMMON_TOOLS,
   decode(payload, { cwd, env }) {
     const source = sourceOf(payload, cwd);
     const name = CURSOR_EVENTS[source.name] ?? source.name.charAt(0).toUpperCase() + source.name.slice(1);

@@ -2,8 +2,10 @@ import type { Capabilities } from "../../model/capabilities.js";
 import { asString, type JsonObject } from "../../model/json.js";
 import type { Verdict } from "../../model/verdict.js";
 import type { Adapter } from "../adapter.js";
+import { PLATFORM_SHELL } from "../common/call.js";
 import { occurrenceOf, sourceOf } from "../common/decode.js";
 import { encodeCommon, refuseCommon } from "../common/encode.js";
+import { COMMON_TOOLS } from "../common/tools.js";
 
 const TURN_EVENTS = [
   "SessionStart",
@@ -32,14 +34,10 @@ const capabilities: Capabilities = {
 export const codex: Adapter = {
   name: "codex",
   capabilities,
+  tools: COMMON_TOOLS,
   decode(payload, { cwd }) {
     const source = sourceOf(payload, cwd);
-    const occurrence = occurrenceOf(
-      source.name,
-      payload,
-      source.cwd,
-      process.platform === "win32" ? "powershell" : "posix",
-    );
+    const occurrence = occurrenceOf(source.name, payload, source.cwd, PLATFORM_SHELL);
     // On tool events the payload's cwd is the tool's own. The hook process starts where the conversation did.
     const origin = "call" in occurrence ? (asString(payload.workspace_cwd) ?? cwd) : source.cwd;
     return { ...source, ...occurrence, agent: "codex", origin };

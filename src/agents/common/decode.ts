@@ -2,8 +2,9 @@ import path from "node:path";
 import type { EventOf, EventSource, Occurrence, Stopping } from "../../model/event.js";
 import { asString, type JsonObject } from "../../model/json.js";
 import type { Shell, ToolCall } from "../../model/tool-call.js";
+import { readCall } from "./call.js";
 import { objectOr, requireString } from "./fields.js";
-import { actionOf } from "./tools.js";
+import { COMMON_TOOLS, mcpActionOf } from "./tools.js";
 
 const START_SOURCES: readonly EventOf<"SessionStart">["source"][] = ["startup", "resume", "clear", "compact", "fork"];
 
@@ -51,17 +52,8 @@ export function occurrenceOf(type: string, payload: JsonObject, cwd: string, bas
 
 export function callOf(payload: JsonObject, cwd: string, bash: Shell): ToolCall {
   const name = requireString(payload, "tool_name");
-  const input = objectOr(payload.tool_input);
-  const action = actionOf(name, input, bash);
-  const workdir = action.kind === "shell" ? asString(input.workdir ?? input.working_directory) : undefined;
-  return {
-    ...action,
-    name,
-    input,
-    cwd: path.resolve(cwd, workdir ?? ""),
-    id: asString(payload.tool_use_id),
-    parentId: asString(payload.parent_tool_use_id),
-  };
+  const ids = { id: asString(payload.tool_use_id), parentId: asString(payload.parent_tool_use_id) };
+  return readCall(COMMON_TOOLS, { name, input: payload.tool_input, cwd, ...ids, otherwise: mcpActionOf(name) }, bash);
 }
 
 function stoppingOf(payload: JsonObject): Stopping {
