@@ -1,0 +1,68 @@
+import { APICallError, type LanguageModel, RetryError } from "ai";
+import { messageOf } from "../model/errors.js";
+
+export interface Question {
+  readonly model: LanguageModel;
+  readonly prompt: string;
+  readonly system?: string;
+  /** For the whole question, a retry and tool calls included. */
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal;
+}
+
+export interface Failure {
+  readonly status: "failed";
+  readonly cause: "timeout" | "aborted" | "error" | "nonsense";
+  /** A clause that can follow a colon: "the model did not answer within 30 s". */
+  readonly reason: string;
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MOST_OUTPUT_TOKENS = 4096;
+const QUOTED = 400;
+
+/** Runs `request` with the settings that every call shares, and turns whatever goes wrong into a Failure. */
+export async function attempt<Answer>(
+  { model, timeoutMs, signal }: Question,
+  request: (settings: CallSettings) => Promise<Answer>,
+): Promise<Answer | Failure> {
+  const cancelled = failure("aborted", "the question to the model was cancelled");
+  if (signal?.aborted) return cancelled;
+  const stop = new AbortController();
+  const cancel = () => stop.abort(cancelled);
+  const late = failure("timeout", `the model did not answer within ${timeoutMs / 1000} s`);
+  const timer = setTimeout(() => stop.abort(late), Math.min(timeoutMs, LONGEST_TIMER_MS));
+  signal?.addEventListener("abort", cancel);
+  // A host's own model may ignore the signal.
+  const stopped = new Promise<Failure>((resolve) =>
+    stop.signal.addEventListener("abort", () => resolve(stop.signal.reason)),
+  );
+  try {
+    return await Promise.race([
+      stopped,
+      request({ model, abortSignal: stop.signal, maxRetries: 1, maxOutputTokens: MOST_OUTPUT_TOKENS }),
+    ]);
+  } catch (error) {
+    return failure("error", `the model could not be asked: ${describe(error).slice(0, QUOTED)}`);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  }
+}
+
+interface CallSettings {
+  readonly model: LanguageModel;
+  readonly abortSignal: AbortSignal;
+  readonly maxRetries: number;
+  readonly maxOutputTokens: number;
+}
+
+export function failure(cause: Failure["cause"], reason: string): Failure {
+  return { status: "failed", cause, reason };
+}
+
+function describe(error: unknown): string {
+  if (RetryError.isInstance(error)) return describe(error.lastError);
+  const status = APICallError.isInstance(error) ? error.statusCode : undefined;
+  return status ? `HTTP ${status}: ${messageOf(error)}` : messageOf(error);
+}

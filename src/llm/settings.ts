@@ -1,0 +1,24 @@
+import type { Environment } from "../model/roots.js";
+
+/** Which model answers. It has the shape of the policy's `[model]`, which can be passed as it is. */
+export type ModelSettings =
+  | {
+      readonly provider: "anthropic";
+      readonly name: string;
+      readonly base_url?: string;
+      readonly api_key_env?: string;
+    }
+  | {
+      readonly provider: "openai-compatible";
+      readonly name: string;
+      readonly base_url: string;
+      readonly api_key_env?: string;
+    }
+  | { readonly provider: "command"; readonly command: string };
+
+export interface ModelPlace {
+  /** Keys are read from here, and a local command inherits it. */
+  readonly env: Environment;
+  /** Where a local command starts. */
+  readonly cwd: string;
+}
