@@ -1,0 +1,58 @@
+// The pinned programs that the real-agent tests run, and how each is installed.
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+/**
+ * `npm` maps packages to versions, and `flags` go to npm. `conda` lists conda-forge packages, which need micromamba.
+ * A `slow` row is installed, and its tests are run, only with `--all`.
+ */
+export const PROGRAMS = {
+  codex: { npm: { "@openai/codex": "0.177.3" } },
+  "claude-code": { npm: { "@anthropic-ai/claude-code": "2.1.358" } },
+  pwsh: { conda: ["powershell=7.6.6", "ruff=0.16.9"] },
+};
+
+export const AGENTS_DIR = path.resolve(process.env.AGENTS_DIR ?? path.join(os.tmpdir(), "hookline-agents"));
+
+export const folderOf = (name) => path.join(AGENTS_DIR, name);
+
+const markerOf = (name) => path.join(folderOf(name), ".installed");
+
+/** Whether this run includes the program. For `test.runIf`. */
+export function isAvailable(name) {
+  return existsSync(markerOf(name)) && (!PROGRAMS[name].slow || process.env.LIVE_ALL === "1");
+}
+
+export function install(name) {
+  if (existsSync(markerOf(name))) return;
+  const { npm, flags = [], conda } = PROGRAMS[name];
+  if (conda && !isOnPath("micromamba")) {
+    console.warn(`The tests that need ${name} are skipped: installing it takes micromamba.`);
+    return;
+  }
+  const folder = folderOf(name);
+  console.log(`Installing ${name} into ${folder}`);
+  const run = (program, ...args) => execFileSync(program, args, { stdio: "inherit" });
+  if (conda) {
+    // An interrupted installation leaves a folder that micromamba refuses.
+    if (!existsSync(path.join(folder, "conda-meta"))) rmSync(folder, { recursive: true, force: true });
+    run("micromamba", "create", "--yes", "--quiet", "--prefix", folder, "--channel", "conda-forge", ...conda);
+  } else {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(path.join(folder, "package.json"), JSON.stringify({ private: true, dependencies: npm }, null, 2));
+    run("npm", "install", "--prefix", folder, "--no-audit", "--no-fund", ...flags);
+  }
+  writeFileSync(markerOf(name), "");
+}
+
+export function isOnPath(program, env = process.env) {
+  return spawnSync("/bin/sh", ["-c", 'command -v "$0"', program], { env }).status === 0;
+}
+
+/** The native program itself, since the package's launcher would stay behind as a second process. */
+export function codexProgram() {
+  const vendor = path.join(folderOf("codex"), `node_modules/@openai/codex-linux-${process.arch}/vendor`);
+  return path.join(vendor, readdirSync(vendor)[0], "bin/codex");
+}

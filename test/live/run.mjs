@@ -1,0 +1,23 @@
+// npm run test:agents -- [--all] [--long] [vitest's filters and options]
+// Installs the pinned agents, then runs test/live against them without a network.
+//   --all   also the agents that are slow to install or start
+//   --long  hundreds of random cases in the differential test, instead of a handful
+import path from "node:path";
+import { runOffline } from "./offline.mjs";
+import { install, PROGRAMS } from "./programs.mjs";
+
+if (process.platform !== "linux") {
+  console.error("The real-agent tests need Linux, whose network namespaces keep the agents offline.");
+  process.exit(1);
+}
+
+const args = process.argv.slice(2);
+const [all, long] = ["--all", "--long"].map((flag) => args.includes(flag));
+for (const [name, { slow }] of Object.entries(PROGRAMS)) if (all || !slow) install(name);
+
+process.chdir(path.resolve(import.meta.dirname, "../.."));
+const forVitest = args.filter((arg) => arg !== "--all" && arg !== "--long");
+process.exitCode = runOffline(["node_modules/vitest/vitest.mjs", "run", "--project", "live", ...forVitest], {
+  LIVE_ALL: all ? "1" : undefined,
+  LIVE_LONG: long ? "1" : undefined,
+});
