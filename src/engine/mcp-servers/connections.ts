@@ -1,0 +1,68 @@
+import { Client, SSEClientTransport, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { messageOf, UserError } from "../../model/errors.js";
+import { VERSION } from "../../model/version.js";
+import { findServer, type ServerDefinition, type ServerScope } from "./definitions.js";
+
+const CONNECT_TIMEOUT_MS = 30_000;
+const QUOTED_STDERR = 300;
+
+export interface ServerConnections {
+  /** Connects on first use. Undefined if the agent has no such server; rejects if it cannot be reached. */
+  connect(name: string): Promise<Client | undefined>;
+  /** Ends every connection, one that is still being made included. */
+  close(): Promise<void>;
+}
+
+/** Connections to the MCP servers in an agent's own configuration. A server that no hook calls is never started. */
+export function configuredServers(scope: ServerScope): ServerConnections {
+  const connections = new Map<string, Promise<Client | undefined>>();
+  const closing = new AbortController();
+  const open = async (name: string) => {
+    const definition = findServer(name, scope);
+    return definition && connectServer(name, definition, closing.signal);
+  };
+  return {
+    connect(name) {
+      if (!connections.has(name)) connections.set(name, open(name));
+      return Promise.resolve(connections.get(name));
+    },
+    async close() {
+      closing.abort();
+      await Promise.allSettled([...connections.values()].map(async (client) => (await client)?.close()));
+    },
+  };
+}
+
+async function connectServer(name: string, definition: ServerDefinition, signal: AbortSignal): Promise<Client> {
+  signal.throwIfAborted();
+  const client = new Client({ name: "hookline", version: VERSION });
+  let stderr = "";
+  try {
+    const transport = transportOf(definition);
+    if (transport instanceof StdioClientTransport) {
+      transport.stderr?.on("data", (chunk) => (stderr = `${stderr}${chunk}`.slice(-QUOTED_STDERR)));
+    }
+    await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS });
+    return client;
+  } catch (error) {
+    await client.close();
+    const said = stderr.trim() && ` (${stderr.trim()})`;
+    throw new UserError(`could not connect to the MCP server "${name}": ${messageOf(error)}${said}`);
+  }
+}
+
+function transportOf(definition: ServerDefinition) {
+  if (definition.transport === "stdio") {
+    const { command, args, cwd, env } = definition;
+    return new StdioClientTransport({
+      command,
+      args: [...args],
+      cwd,
+      env: env as Record<string, string>,
+      stderr: "pipe",
+    });
+  }
+  const Transport = definition.transport === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
+  return new Transport(new URL(definition.url), { requestInit: { headers: definition.headers } });
+}

@@ -1,0 +1,142 @@
+import path from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { messageOf, UserError } from "../../model/errors.js";
+import { asString, isObject, type JsonObject } from "../../model/json.js";
+import type { Environment } from "../../model/roots.js";
+import { ancestorsOf, findCheckout } from "../../store/project.js";
+import { readText } from "../../store/read.js";
+
+type Strings = Readonly<Record<string, string>>;
+
+export type ServerDefinition =
+  | {
+      readonly transport: "stdio";
+      readonly command: string;
+      readonly args: readonly string[];
+      readonly cwd: string;
+      readonly env: Environment;
+    }
+  | { readonly transport: "http" | "sse"; readonly url: string; readonly headers: Strings };
+
+/** Whose servers are looked up, and where. */
+export interface ServerScope {
+  readonly agent: "codex" | "claude-code";
+  readonly cwd: string;
+  readonly home: string;
+  /** The folder under which `etc/` is looked up. */
+  readonly system: string;
+  readonly env: Environment;
+  /** Without it, servers that the project's own files define are not seen. */
+  readonly projectTrusted: boolean;
+}
+
+/** All that Codex passes on to a server unasked. */
+const CODEX_VARIABLES = /^(?:HOME|LOGNAME|PATH|SHELL|USER|LANG|LC_ALL|TERM|TMPDIR|TZ)$/;
+
+/** The server of that name in the agent's own configuration, unless it is switched off. Throws for a broken file. */
+export function findServer(name: string, scope: ServerScope): ServerDefinition | undefined {
+  return scope.agent === "codex" ? findInCodex(name, scope) : findInClaudeCode(name, scope);
+}
+
+function findInCodex(
+  name: string,
+  { cwd, home, system, env, projectTrusted }: ServerScope,
+): ServerDefinition | undefined {
+  const ancestors = ancestorsOf(cwd);
+  const inProject = projectTrusted ? ancestors.slice(0, ancestors.indexOf(findCheckout(cwd) ?? cwd) + 1).reverse() : [];
+  const folders = [
+    path.join(system, "etc/codex"),
+    env.CODEX_HOME || path.join(home, ".codex"),
+    ...inProject.map((folder) => path.join(folder, ".codex")),
+  ];
+  const layers = folders
+    .map((folder) => tableAt(read(path.join(folder, "config.toml"), parseToml), "mcp_servers", name))
+    .filter(isObject);
+  const entry: JsonObject = Object.assign({}, ...layers);
+  if (layers.length === 0 || entry.enabled === false) return undefined;
+  const merged = (key: string): Strings => Object.assign({}, ...layers.map((layer) => stringsIn(layer[key])));
+
+  if (typeof entry.url === "string") {
+    const token = env[asString(entry.bearer_token_env_var) ?? ""];
+    const fromEnv = Object.entries(merged("env_http_headers")).map(([header, variable]) => [header, env[variable]]);
+    const headers = {
+      ...merged("http_headers"),
+      ...stringsIn(Object.fromEntries(fromEnv)),
+      ...(token && { Authorization: `Bearer ${token}` }),
+    };
+    return { transport: "http", url: entry.url, headers };
+  }
+  const named = listIn(entry.env_vars);
+  const inherited = Object.entries(env).filter(
+    ([variable]) => CODEX_VARIABLES.test(variable) || named.includes(variable),
+  );
+  return {
+    transport: "stdio",
+    command: commandOf(entry, name),
+    args: listIn(entry.args),
+    cwd: path.resolve(cwd, asString(entry.cwd) ?? "."),
+    env: { ...Object.fromEntries(inherited), ...merged("env") },
+  };
+}
+
+function findInClaudeCode(name: string, { cwd, home, env, projectTrusted }: ServerScope): ServerDefinition | undefined {
+  const user = read(path.join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"), JSON.parse);
+  const local = tableAt(user, "projects", (findCheckout(cwd) ?? cwd).replaceAll(path.sep, "/"));
+  if (listIn(local?.disabledMcpServers).includes(name)) return undefined;
+  const shared = projectTrusted && !listIn(local?.disabledMcpjsonServers).includes(name) ? ancestorsOf(cwd) : [];
+  const entry = [local, ...shared.map((folder) => read(path.join(folder, ".mcp.json"), JSON.parse)), user]
+    .map((file) => tableAt(file, "mcpServers", name))
+    .find(Boolean);
+  if (!entry) return undefined;
+
+  const expand = (text: string) =>
+    text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (whole, variable, fallback) => env[variable] ?? fallback ?? whole);
+  const expandAll = (table: unknown) =>
+    Object.fromEntries(Object.entries(stringsIn(table)).map(([key, value]) => [key, expand(value)]));
+  if (typeof entry.url === "string") {
+    return {
+      transport: entry.type === "sse" ? "sse" : "http",
+      url: expand(entry.url),
+      headers: expandAll(entry.headers),
+    };
+  }
+  return {
+    transport: "stdio",
+    command: expand(commandOf(entry, name)),
+    args: listIn(entry.args).map(expand),
+    cwd,
+    env: { ...env, CLAUDE_PROJECT_DIR: cwd, ...expandAll(entry.env) },
+  };
+}
+
+function read(file: string, parse: (text: string) => unknown): unknown {
+  const text = readText(file);
+  try {
+    return text === undefined ? undefined : parse(text);
+  } catch (error) {
+    throw new UserError(`${file} does not parse: ${messageOf(error).split("\n")[0]}`);
+  }
+}
+
+function tableAt(document: unknown, ...keys: string[]): JsonObject | undefined {
+  const found = keys.reduce(
+    (table, key) => (isObject(table) && Object.hasOwn(table, key) ? table[key] : undefined),
+    document,
+  );
+  return isObject(found) ? found : undefined;
+}
+
+function commandOf(entry: JsonObject, name: string): string {
+  if (typeof entry.command !== "string")
+    throw new UserError(`the definition of "${name}" has neither a command nor a url`);
+  return entry.command;
+}
+
+function listIn(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
+}
+
+function stringsIn(table: unknown): Strings {
+  const entries = isObject(table) ? Object.entries(table) : [];
+  return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
+}

@@ -1,0 +1,84 @@
+import path from "node:path";
+import { json } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { configuredServers } from "../../src/engine/mcp-servers/connections.js";
+import { findServer } from "../../src/engine/mcp-servers/definitions.js";
+import { serve } from "../support/model.js";
+import { CHECKOUT, type Sandbox, sandbox, writeFiles } from "../support/sandbox.js";
+
+const SERVER = path.join(CHECKOUT, "test/support/echo-server.mjs");
+
+function scopeOf(box: Sandbox, agent: "codex" | "claude-code", more = {}) {
+  const env = { ...box.env, TOKEN: "t0ken", OTHER: "other" };
+  return { agent, cwd: box.project, home: box.home, system: box.system, env, projectTrusted: true, ...more };
+}
+
+function connectionsOf(box: Sandbox, agent: "codex" | "claude-code") {
+  const servers = configuredServers(scopeOf(box, agent));
+  onTestFinished(servers.close);
+  return servers;
+}
+
+test("Codex's layers merge key by key, and only named variables are passed on", () => {
+  const box = sandbox({
+    ".codex/config.toml": '[mcp_servers.a]\r\nargs = ["project"]\r\nenv = { B = "2" }\r\n',
+    "sub/x": "",
+  });
+  writeFiles(box.home, {
+    ".codex/config.toml":
+      '[mcp_servers.a]\ncommand = "a"\nargs = ["user"]\nenv = { A = "1" }\nenv_vars = ["TOKEN"]\n[mcp_servers.off]\ncommand = "b"\nenabled = false',
+  });
+  const found = findServer("a", scopeOf(box, "codex", { cwd: path.join(box.project, "sub") }));
+  expect(found).toMatchObject({ command: "a", args: ["project"], env: { A: "1", B: "2", TOKEN: "t0ken" } });
+  expect(found.env).not.toHaveProperty("OTHER");
+  expect(findServer("a", scopeOf(box, "codex", { projectTrusted: false })).args).toEqual(["user"]);
+  for (const name of ["off", "absent", "__proto__"]) expect(findServer(name, scopeOf(box, "codex"))).toBeUndefined();
+});
+
+test("Claude Code prefers local to project to user servers, and expands variables", () => {
+  const servers = (command: string, ...names: string[]) => ({
+    mcpServers: Object.fromEntries(names.map((name) => [name, { command, args: ["${TOKEN}", "${UNSET:-fallback}"] }])),
+  });
+  const box = sandbox({ ".mcp.json": servers("project", "a", "b") });
+  writeFiles(box.home, {
+    ".claude.json": { ...servers("user", "a", "b", "c"), projects: { [box.project]: servers("local", "a") } },
+  });
+  const commands = (more = {}) =>
+    ["a", "b", "c"].map((name) => findServer(name, scopeOf(box, "claude-code", more)).command);
+  expect(commands()).toEqual(["local", "project", "user"]);
+  expect(commands({ projectTrusted: false })).toEqual(["local", "user", "user"]);
+  expect(findServer("a", scopeOf(box, "claude-code")).args).toEqual(["t0ken", "fallback"]);
+});
+
+test("a stdio server is started once, and ends with the connections", async () => {
+  const box = sandbox({ ".mcp.json": { mcpServers: { echo: { command: process.execPath, args: [SERVER] } } } });
+  const servers = connectionsOf(box, "claude-code");
+  const [client, again] = await Promise.all([servers.connect("echo"), servers.connect("echo")]);
+  expect(again).toBe(client);
+  expect((await client.callTool({ name: "echo", arguments: { text: "hello" } })).content[0].text).toBe("hello");
+  const { pid } = client.transport;
+  await servers.close();
+  expect(() => process.kill(pid, 0)).toThrow();
+});
+
+test("an HTTP server gets its token", async () => {
+  const { url } = await serve(async (request, response) => {
+    const { id, params } = request.method === "POST" ? await json(request) : {};
+    if (id === undefined) return response.writeHead(request.method === "POST" ? 202 : 405).end();
+    const result = {
+      protocolVersion: params.protocolVersion,
+      capabilities: {},
+      serverInfo: { name: request.headers.authorization, version: "1" },
+    };
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  });
+  const box = sandbox({ ".codex/config.toml": `[mcp_servers.web]\nurl = "${url}"\nbearer_token_env_var = "TOKEN"` });
+  expect((await connectionsOf(box, "codex").connect("web")).getServerVersion().name).toBe("Bearer t0ken");
+});
+
+test("a server that dies and a file that does not parse are named", async () => {
+  const dies = { command: "sh", args: ["-c", "echo no database >&2"] };
+  const box = sandbox({ ".mcp.json": { mcpServers: { dies } }, ".codex/config.toml": "[mcp_servers" });
+  await expect(connectionsOf(box, "claude-code").connect("dies")).rejects.toThrow(/could not connect.*"dies"/);
+  await expect(connectionsOf(box, "codex").connect("a")).rejects.toThrow(/config\.toml does not parse/);
+});
