@@ -42,17 +42,19 @@ function soleEntry(value: unknown): [string, unknown] | undefined {
   return entries.length === 1 ? entries[0] : undefined;
 }
 
-function* statementsOf(document: string): Generator<{ source: string; line: number }> {
+/** Every line of TOML that parses, with a value that spans lines kept whole. The last gets a newline of its own. */
+export function* statementsOf(document: string): Generator<{ source: string; line: number; comment: string }> {
   const text = `${document}\n`;
-  let [depth, start, line] = [0, 0, 1];
+  let [depth, start, line, comment] = [0, 0, 1, ""];
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (token === "[" || token === "{") depth++;
     else if (token === "]" || token === "}") depth--;
+    else if (token.startsWith("#") && depth === 0) comment = token;
     else if (token === "\n" && depth === 0) {
       const source = text.slice(start, index + 1);
-      yield { source, line };
+      yield { source, line, comment };
       line += source.split("\n").length - 1;
-      start = index + 1;
+      [start, comment] = [index + 1, ""];
     }
   }
 }
