@@ -61,10 +61,11 @@ export interface OwnFilePlan extends Planned {
   readonly text?: string;
 }
 
-/** Whole tables, kept between two marker comments at the end of a TOML file. */
+/** A table that is wholly ours, under a comment that says so. With no value, it is taken out. */
 export interface TomlBlockPlan extends Planned {
   readonly kind: "toml-block";
-  readonly text?: string;
+  readonly at: readonly string[];
+  readonly value?: JsonObject;
 }
 
 /** A line in git's `info/exclude`, which `file` names. See `gitExclusion`. */

@@ -94,5 +94,6 @@ function commandFor(event: EventType, name: string, { scope, flags }: SetupReque
     const refusal = { hookEventName: name, permissionDecision: "deny", permissionDecisionReason: MISSING_REFUSAL };
     return orAnswer({ hookSpecificOutput: refusal });
   }
-  return `${command}; exit $(($? % 127))`;
+  // Passes the exit code on, but makes a missing program silent. Each shell takes the other's variable for empty.
+  return `${command}; exit $(($LASTEXITCODE + \${?-0} % 127))`;
 }

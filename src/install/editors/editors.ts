@@ -1,0 +1,17 @@
+import type { FilePlan } from "../../agents/plan.js";
+import type { Editor } from "./editor.js";
+import { gitExcludeEditor } from "./git-exclude.js";
+import { jsonEditor } from "./json.js";
+import { ownFileEditor } from "./own-file.js";
+import { tomlBlockEditor } from "./toml-block.js";
+
+const EDITORS: { readonly [Kind in FilePlan["kind"]]: Editor<Extract<FilePlan, { kind: Kind }>> } = {
+  json: jsonEditor,
+  "own-file": ownFileEditor,
+  "toml-block": tomlBlockEditor,
+  "git-exclude": gitExcludeEditor,
+};
+
+export function editorFor(plan: FilePlan): Editor<FilePlan> {
+  return EDITORS[plan.kind];
+}

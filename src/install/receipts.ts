@@ -1,0 +1,30 @@
+import fs from "node:fs";
+import path from "node:path";
+import { isObject } from "../model/json.js";
+import type { Roots } from "../model/roots.js";
+import { digest } from "../store/digest.js";
+import { readRecord } from "../store/read.js";
+import { writeRecord } from "../store/write.js";
+
+/**
+ * What an edited file no longer shows about its earlier state, such as a list that was there but empty. Without
+ * notes, as in a teammate's clone, whatever taking our part out leaves empty goes too.
+ */
+export type Notes = Record<string, string>;
+
+export function readNotes(file: string, roots: Roots): Notes {
+  const receipt = readRecord(receiptFile(file, roots));
+  const notes = receipt?.version === 1 && receipt.file === file && isObject(receipt.notes) ? receipt.notes : {};
+  return Object.fromEntries(
+    Object.entries(notes).filter((note): note is [string, string] => typeof note[1] === "string"),
+  );
+}
+
+export function writeNotes(file: string, roots: Roots, notes: Notes): void {
+  if (Object.keys(notes).length > 0) writeRecord(receiptFile(file, roots), { version: 1, file, notes });
+  else fs.rmSync(receiptFile(file, roots), { force: true });
+}
+
+function receiptFile(file: string, roots: Roots): string {
+  return path.join(roots.state, "installs", `${digest(file)}.json`);
+}
