@@ -97,6 +97,7 @@ function describe(issue: v.BaseIssue<unknown>): string {
     .split(" | ")
     .map((kind) => KINDS[kind] ?? kind)
     .join(" or ");
-  const brackets = issue.expected === "Array" && isObject(issue.input) ? " (its header needs [[double brackets]])" : "";
-  return `expected ${expected}, found ${KINDS[issue.received] ?? issue.received.slice(0, 80)}${brackets}`;
+  if (!isObject(issue.input))
+    return `expected ${expected}, found ${KINDS[issue.received] ?? issue.received.slice(0, 80)}`;
+  return `expected ${expected}, found a table${issue.expected === "Array" ? " (its header needs [[double brackets]])" : ""}`;
 }

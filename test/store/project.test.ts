@@ -15,7 +15,7 @@ test("worktrees share an id, and a folder that only claims to be one does not", 
   const box = sandbox({ a: "" });
   box.git("commit", "--allow-empty", "-m", "first");
   const [worktree, impostor] = ["工作 tree", "impostor"].map((name) => path.join(box.root, name));
-  box.git("worktree", "add", worktree);
+  box.git("worktree", "add", "--detach", worktree);
   expect(findProject(worktree)).toEqual({ ...findProject(box.project), root: worktree });
 
   writeFiles(impostor, { ".git": box.read(path.join(worktree, ".git")) });
