@@ -29,6 +29,4 @@ export type ToolCall = ToolAction & {
   /** The absolute folder in which the call runs, with the tool's own working-directory argument applied. */
   readonly cwd: string;
   readonly id?: string;
-  /** The call that gave rise to this one, such as a shell command that turned out to be a patch. */
-  readonly parentId?: string;
 };

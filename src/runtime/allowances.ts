@@ -8,10 +8,11 @@ import type { ToolCall } from "../model/tool-call.js";
 import type { Verdict } from "../model/verdict.js";
 import { digest } from "../store/digest.js";
 import { writePrivate } from "../store/private.js";
-import { readRecord } from "../store/read.js";
+import { readRecord, readText } from "../store/read.js";
 
 /** How long a refusal can be lifted, and how long a lifted one waits to be used. */
 export const ALLOWANCE_LIFETIME_MS = 24 * 60 * 60 * 1000;
+const SECOND_ASKING_MS = 60_000;
 
 export interface Refusal {
   readonly version: 1;
@@ -50,9 +51,16 @@ export function grant(refusal: Refusal, roots: Roots, now: number): void {
 
 /** Uses up the allowance for exactly this call, if a person gave one. Of parallel calls, only one gets it. */
 export function spendAllowance(call: ToolCall, setting: Setting, session: string, now: number): boolean {
-  const passed = (id: string) => path.join(session, `allowed-${digest(id)}`);
   // Codex asks again about a patch that was sent, and let through, as a shell command.
-  if (call.parentId && remove(passed(call.parentId))) return true;
+  const passed = (patch: string) => path.join(session, `allowed-${digest(patch)}`);
+  const patch = patchIn(call);
+  if (
+    patch &&
+    call.kind === "patch" &&
+    now - Number(readText(passed(patch))) < SECOND_ASKING_MS &&
+    remove(passed(patch))
+  )
+    return true;
 
   const wanted = identify(call, setting);
   const file = fileOf(setting.roots, wanted.id, "granted");
@@ -60,13 +68,19 @@ export function spendAllowance(call: ToolCall, setting: Setting, session: string
   if (granted?.fingerprint !== wanted.fingerprint || granted.project !== wanted.project) return false;
   if ((granted.call as LoggedCall).subject !== wanted.call.subject) return false;
   if (!remove(file) || now - Number(granted.grantedAt) > ALLOWANCE_LIFETIME_MS) return false;
-  if (call.id) writePrivate(passed(call.id), "", "w");
+  if (patch && call.kind === "shell") writePrivate(passed(patch), String(now), "w");
   return true;
+}
+
+function patchIn(call: ToolCall): string | undefined {
+  const text = call.kind === "shell" ? call.command : call.kind === "patch" ? call.patch : "";
+  const start = text.indexOf("*** Begin Patch");
+  return start < 0 ? undefined : text.slice(start, text.lastIndexOf("*** End Patch"));
 }
 
 /** A retry is the same call even with a new id or a new description. */
 function identify(call: ToolCall, { project }: Setting): Refusal {
-  const { id: _id, parentId: _parentId, input, ...action } = call;
+  const { id: _id, input, ...action } = call;
   const hasOwnArguments = call.kind === "mcp" || call.kind === "other";
   const fingerprint = digest(JSON.stringify([project.root, action, hasOwnArguments && input]));
   return { version: 1, id: fingerprint.slice(0, 8), fingerprint, project: project.root, call: loggedCall(call) };

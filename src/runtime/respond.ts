@@ -12,13 +12,14 @@ export interface RespondOptions extends RuntimeOptions {
   readonly cwd: string;
 }
 
-/** An agent's payload in, its reply out. Never rejects. */
-export async function respond(adapter: Adapter, input: string, options: RespondOptions): Promise<Reply> {
+/** An agent's payload in, as text or parsed, and its reply out. Never rejects. */
+export async function respond(adapter: Adapter, input: string | JsonObject, options: RespondOptions): Promise<Reply> {
   let event: Event;
   try {
-    event = adapter.decode(parsePayload(input), options);
+    event = adapter.decode(typeof input === "string" ? parsePayload(input) : input, options);
   } catch (error) {
-    return refuseInput(adapter, input, messageOf(error));
+    const start = typeof input === "string" ? input : JSON.stringify({ hook_event_name: input.hook_event_name });
+    return refuseInput(adapter, start, messageOf(error));
   }
   const capabilities = adapter.capabilitiesFor?.(event) ?? adapter.capabilities;
   const entry = adapter.repeatsEntries?.(event) ? `process-${process.pid}` : options.entry;

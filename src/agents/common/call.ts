@@ -12,7 +12,6 @@ export interface RawCall {
   /** The agent's folder, from which the tool's own working directory is reckoned. */
   readonly cwd: string;
   readonly id?: string;
-  readonly parentId?: string;
   /** What the call does if the table does not know it. */
   readonly otherwise?: ToolAction;
 }

@@ -52,8 +52,8 @@ export function occurrenceOf(type: string, payload: JsonObject, cwd: string, bas
 
 export function callOf(payload: JsonObject, cwd: string, bash: Shell): ToolCall {
   const name = requireString(payload, "tool_name");
-  const ids = { id: asString(payload.tool_use_id), parentId: asString(payload.parent_tool_use_id) };
-  return readCall(COMMON_TOOLS, { name, input: payload.tool_input, cwd, ...ids, otherwise: mcpActionOf(name) }, bash);
+  const id = asString(payload.tool_use_id);
+  return readCall(COMMON_TOOLS, { name, input: payload.tool_input, cwd, id, otherwise: mcpActionOf(name) }, bash);
 }
 
 function stoppingOf(payload: JsonObject): Stopping {
