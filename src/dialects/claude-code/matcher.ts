@@ -1,0 +1,27 @@
+import type { ClaudeCodeEvent } from "./events.js";
+
+/** A test of one name, or undefined for a matcher that takes everything. Throws for a bad regex, which matches nothing. */
+export function compileClaudeCodeMatcher(
+  matcher: string | undefined,
+  event: ClaudeCodeEvent,
+): ((name: string) => boolean) | undefined {
+  if (!event.matchOn || !matcher || matcher === "*") return undefined;
+  if ((event.pipesOnly ? /^[\w|]+$/ : /^[\w\-,| ]+$/).test(matcher)) {
+    const names = matcher.split(/[|,]/).map((name) => name.trim());
+    return (name) => names.includes(name);
+  }
+  const regex = new RegExp(matcher);
+  return (name) => regex.test(name);
+}
+
+export interface PermissionRule {
+  readonly tool: string;
+  /** What stands in the brackets. Absent for a rule that covers every call of the tool. */
+  readonly pattern?: string;
+}
+
+/** Reads `Tool` or `Tool(pattern)`. Anything else is malformed, and never matches. */
+export function parsePermissionRule(rule: string): PermissionRule | undefined {
+  const [, tool, pattern] = /^([^()]+)(?:\((.*)\))?$/s.exec(rule) ?? [];
+  return tool === undefined ? undefined : { tool, pattern: pattern && pattern !== "*" ? pattern : undefined };
+}

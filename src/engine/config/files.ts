@@ -1,0 +1,68 @@
+import fs from "node:fs";
+import type { Damage, Diagnostic } from "../../dialects/diagnostic.js";
+import { messageOf } from "../../model/errors.js";
+import { isObject, type JsonObject, parseObject } from "../../model/json.js";
+import { namesIn, readText, statOf } from "../../store/read.js";
+
+const LIMIT_MIB = 4;
+
+interface Unreadable {
+  readonly hooks: readonly never[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly settings: JsonObject;
+}
+
+/**
+ * Parses a configuration file, BOM and all. A missing file is an empty one; one that cannot be read is a diagnostic.
+ * With `strict`, so is one that is not UTF-8.
+ */
+export async function loadFile<Parsed>(
+  file: string,
+  parse: (text: string, file: string) => Parsed | Promise<Parsed>,
+  { damage = "file", strict = false }: { damage?: Damage; strict?: boolean } = {},
+): Promise<Parsed | Unreadable> {
+  let text: string;
+  try {
+    const stats = statOf(file);
+    if (!stats) return { hooks: [], diagnostics: [], settings: {} };
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size > LIMIT_MIB * 2 ** 20) throw new Error(`it is larger than the limit of ${LIMIT_MIB} MiB`);
+    text = new TextDecoder("utf-8", { fatal: strict, ignoreBOM: true }).decode(fs.readFileSync(file));
+  } catch (error) {
+    const message = `failed to read hooks config ${file}: ${messageOf(error)}`;
+    return { hooks: [], diagnostics: [{ code: "unreadable", file, path: "$", message, damage }], settings: {} };
+  }
+  return parse(text, file);
+}
+
+/** A JSON file that the agent keeps for itself. Like the agent, we take a damaged one for empty. */
+export function readOwnRecord(file: string): JsonObject {
+  return orElse(() => parseObject(readText(file) ?? ""), undefined) ?? {};
+}
+
+/** The names in a folder; none for a file, or a folder that is closed to us. */
+export function entriesIn(folder: string): string[] {
+  return orElse(() => namesIn(folder), []);
+}
+
+export function isFolder(folder: string): boolean {
+  return orElse(() => statOf(folder)?.isDirectory() ?? false, false);
+}
+
+export function realPathOf(folder: string): string {
+  return orElse(() => fs.realpathSync.native(folder), folder);
+}
+
+/** The object under `key`, or an empty one. */
+export function tableAt(parent: JsonObject, key: string): JsonObject {
+  const value = parent[key];
+  return isObject(value) ? value : {};
+}
+
+function orElse<Value>(read: () => Value, fallback: Value): Value {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}

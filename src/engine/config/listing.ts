@@ -1,0 +1,94 @@
+import type { CodexTrust } from "../../dialects/codex/trust.js";
+import type { Diagnostic } from "../../dialects/diagnostic.js";
+import type { DialectName, Hook } from "../../dialects/hook.js";
+import type { JsonObject } from "../../model/json.js";
+import type { Environment } from "../../model/roots.js";
+
+/** Where hooks are looked for, and whose word counts on trust. */
+export interface ConfigOptions<Agent extends DialectName = DialectName> {
+  /** Whose files are read and whose rules apply. */
+  readonly agent: Agent;
+  /** The folder in which the session starts. */
+  readonly cwd: string;
+  /** Hooks inherit it, and `CODEX_HOME` and `CLAUDE_CONFIG_DIR` are read from it. Default: `process.env`. */
+  readonly env?: Environment;
+  /** The user's home folder. When given, it overrules `CODEX_HOME` and `CLAUDE_CONFIG_DIR` unless `env` is given too. */
+  readonly home?: string;
+  /** The folder under which `etc/` is looked up. */
+  readonly systemRoot?: string;
+  /** Whether the project's own hooks may run. `"recorded"` follows the agent's own record. Default: false. */
+  readonly trustProject?: boolean | "recorded";
+  /** Codex: hooks run without having been reviewed. It does not make the project trusted. */
+  readonly bypassHookTrust?: boolean;
+  /** Further administrator's layers (MDM, cloud), shaped like `requirements.toml` or `managed-settings.json`. */
+  readonly managed?: readonly { readonly name: string; readonly config: JsonObject }[];
+  /** This session's own layer, as Codex's `-c` flags or Claude Code's `--settings` would give it. */
+  readonly settings?: JsonObject;
+  /** Claude Code: plugin folders, as `--plugin-dir` would give them. */
+  readonly pluginDirs?: readonly string[];
+}
+
+export type HookScope = "managed" | "user" | "project" | "local" | "session" | "plugin" | "skill" | "subagent";
+
+/**
+ * `trusted` and `managed` hooks run. `untrusted` and `modified` ones await review in Codex. `disabled` is one hook
+ * switched off, `off` all of them. `skipped` is a hook that the agent rejects, `duplicate` one that it runs once.
+ */
+export type HookState = CodexTrust | "untrusted-project" | "disabled" | "off" | "skipped" | "duplicate";
+
+export interface ListedHook extends Hook {
+  readonly agent: DialectName;
+  readonly scope: HookScope;
+  readonly state: HookState;
+  readonly willRun: boolean;
+  /** Why it will not run, or on what its running depends. */
+  readonly reason?: string;
+  /** Codex: the hook's name under `hooks.state`, the hash to store there, and how it stands whatever its state. */
+  readonly key?: string;
+  readonly hash?: string;
+  readonly trust?: CodexTrust;
+  /** The plugin's id. */
+  readonly plugin?: string;
+}
+
+export interface ProjectTrust {
+  /** The folder under which the agent records its trust. */
+  readonly root: string;
+  /** What the agent's own record says. */
+  readonly recorded: boolean;
+  /** The project's hooks were let through. */
+  readonly trusted: boolean;
+}
+
+export interface HookListing {
+  /** In the order in which the agent loads them. */
+  readonly hooks: readonly ListedHook[];
+  /** Each with its file, path and damage. */
+  readonly warnings: readonly string[];
+  /** The warnings as data, and also what the agent merely ignores. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly project: ProjectTrust;
+  /** Set when the agent would refuse to start. No hook runs. */
+  readonly startupError?: string;
+}
+
+/** `ConfigOptions` with its folders worked out. */
+export interface Search extends ConfigOptions {
+  readonly env: Environment;
+  readonly home: string;
+  readonly systemRoot: string;
+  /** `~/.codex` or `~/.claude`, or where the environment moves it. */
+  readonly agentHome: string;
+}
+
+export interface Discovery {
+  readonly hooks: readonly ListedHook[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly project: ProjectTrust;
+  /** The merged settings that bear on how hooks run. */
+  readonly settings: JsonObject;
+}
+
+export function isTrusted({ trustProject = false }: ConfigOptions, recorded: boolean): boolean {
+  return trustProject === "recorded" ? recorded : trustProject;
+}
