@@ -1,0 +1,28 @@
+import type { ToolCall } from "../../model/tool-call.js";
+import type { Policy } from "../../policy/load.js";
+import type { Feature } from "../feature.js";
+
+export const memory: Feature = {
+  name: "memory",
+  events: (policy) =>
+    isMemoryOn(policy) ? ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PreCompact", "Stop"] : [],
+  concerns(event) {
+    if (event.type === "PreToolUse") return mayRemember(event.call);
+    if (event.type === "PostToolUse") return mayRemember(event.call) || mayPlan(event.call);
+    return true;
+  },
+  load: () => import("./run.js"),
+  seesRefusals: true,
+};
+
+export function isMemoryOn(policy: Policy): boolean {
+  return policy.memory !== undefined && policy.memory.enabled !== false;
+}
+
+export function mayRemember(call: ToolCall): boolean {
+  return call.kind === "shell" && call.command.includes("remember") && call.command.includes("hookline");
+}
+
+function mayPlan({ kind, input }: ToolCall): boolean {
+  return kind === "other" && ("plan" in input || "todos" in input || "subject" in input || "taskId" in input);
+}

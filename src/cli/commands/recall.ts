@@ -1,0 +1,44 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { type CommonOptions, command, placeOf } from "../command.js";
+import { paint, print, printJson, shortPath, visible } from "../output.js";
+
+interface RecallOptions extends CommonOptions {
+  readonly limit?: number;
+  readonly where?: boolean;
+  readonly json?: boolean;
+}
+
+export function recallCommand(): Command {
+  return command(
+    "recall",
+    "Search the project's memory: its notes, then its saved work",
+    "hookline recall staging database",
+    "hookline recall --where",
+  )
+    .argument("[query...]", "a few words; without any, the pinned and the newest notes are listed")
+    .option("--limit <count>", "the most notes to print; 10 by default", parseCount)
+    .option("--where", "print only the folder that holds the memory's files")
+    .option("--json", "print the notes as JSON")
+    .action(async (words: string[], options: RecallOptions) => {
+      const { memoryFolder } = await import("../../builtins/memory/notes.js");
+      const { recall } = await import("../../builtins/memory/recall.js");
+      const place = placeOf(options);
+      const folder = memoryFolder(place);
+      if (options.where) return options.json ? printJson({ folder }) : print(folder);
+      const { notes, problems } = recall(place, words.join(" "), { limit: options.limit });
+      if (options.json) return printJson({ folder, notes, warnings: problems });
+
+      for (const problem of problems) process.stderr.write(`hookline: ${visible(problem)}\n`);
+      if (notes.length === 0) return print(words.length > 0 ? "No note matches." : "There are no notes yet.");
+      print(paint("dim", `Notes in ${visible(shortPath(folder, place))}:`));
+      for (const { text, file, line, time } of notes) {
+        const source = [`${file.slice(folder.length + 1)}:${line}`, time?.slice(0, 10)].filter(Boolean).join(", ");
+        print(`- ${visible(text).replaceAll("\n", "\n  ")} ${paint("dim", `(${visible(source)})`)}`);
+      }
+    });
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number above 0.");
+  return Number(text);
+}

@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import { codeOf, messageOf, UserError } from "../../model/errors.js";
+import { type CommonOptions, command, type Place, placeOf } from "../command.js";
+import { print, printJson, shortPath, visible } from "../output.js";
+
+/** How sandboxes refuse a write. One that hides a folder reports it as missing. */
+const REFUSALS = ["EACCES", "EPERM", "EROFS", "ENOENT"];
+
+interface RememberOptions extends CommonOptions {
+  readonly pin?: boolean;
+  readonly json?: boolean;
+}
+
+export function rememberCommand(): Command {
+  return command(
+    "remember",
+    "Store a note in the project's memory, for every agent and worktree",
+    "hookline remember 'The staging database is reset every Monday.'",
+    "hookline remember --pin 'Use pnpm, never npm.'",
+  )
+    .argument("<text...>", "the note, or - to read it from standard input")
+    .option("--pin", "give the note to every conversation, at its start and after compaction")
+    .option("--json", "print the stored note as JSON")
+    .action(async (words: string[], options: RememberOptions) => {
+      const { remember, noteText } = await import("../../builtins/memory/notes.js");
+      const place = placeOf(options);
+      const isPiped = words.join(" ") === "-";
+      const note = isPiped ? await (await import("node:stream/consumers")).text(process.stdin) : words.join(" ");
+      try {
+        const stored = remember(place, note, { pin: options.pin });
+        if (options.json) return printJson({ stored: true, ...stored });
+        print(`${stored.added ? "Stored" : "Already stored"} in ${visible(shortPath(stored.file, place))}`);
+        if (stored.text.includes("[masked]")) print(`A credential was masked: ${visible(stored.text)}`);
+      } catch (error) {
+        if (!REFUSALS.includes(codeOf(error) ?? "")) throw error;
+        return handOver(place, noteText(note), options, error);
+      }
+      await warnIfOff(place);
+    });
+}
+
+async function handOver(place: Place, text: string, options: RememberOptions, refusal: unknown): Promise<void> {
+  const { handoverLine } = await import("../../builtins/memory/handover.js");
+  const line = handoverLine(place, text, options.pin === true, Date.now());
+  if (!line) {
+    throw new UserError(
+      `the note was not stored: ${messageOf(refusal)}. Inside an agent's sandbox, Hookline's hook stores it: that needs [memory] in a trusted hookline.toml, and \`hookline install\`.`,
+    );
+  }
+  if (options.json) printJson({ stored: false, handedOver: true, text });
+  // On standard error, which a pipe or `> /dev/null` leaves in the agent's sight.
+  process.stderr.write(
+    `This shell may not write to the memory, so the note goes to Hookline's hook, which confirms once it is stored.\n${line}\n`,
+  );
+}
+
+async function warnIfOff({ project, roots }: Place): Promise<void> {
+  const { loadPolicy } = await import("../../policy/load.js");
+  const { isMemoryOn } = await import("../../builtins/memory/feature.js");
+  if (isMemoryOn(loadPolicy(project, roots))) return;
+  print("Memory is off, so no agent is given this note. Add [memory] to hookline.toml and run `hookline trust`.");
+}
