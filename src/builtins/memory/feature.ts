@@ -19,7 +19,7 @@ export function isMemoryOn(policy: Policy): boolean {
   return policy.memory !== undefined && policy.memory.enabled !== false;
 }
 
-export function mayRemember(call: ToolCall): boolean {
+function mayRemember(call: ToolCall): boolean {
   return call.kind === "shell" && call.command.includes("remember") && call.command.includes("hookline");
 }
 

@@ -7,11 +7,14 @@ import { codeOf, messageOf } from "../../model/errors.js";
 import { isObject, parseObject } from "../../model/json.js";
 import { writePrivate } from "../../store/private.js";
 import { readText, statOf } from "../../store/read.js";
-import { type MemoryPlace, remember } from "./notes.js";
+import { type MemoryPlace, remember, shelfFile } from "./notes.js";
 
 /** Long enough for a person to answer the agent's permission prompt. */
 const KEY_LIFETIME_MS = 60 * 60 * 1000;
 const MARK = "hookline-note";
+const HIDES_ERRORS = /[2&*]>|\|&/;
+const UNSEEN =
+  "Hookline stored no new note from this command. In a sandbox, run `hookline remember` without redirecting its output.";
 
 /** Before a call that may run `hookline remember`. Parallel calls share the project's key. */
 export function expectHandover(place: MemoryPlace, now: number): void {
@@ -32,10 +35,11 @@ export function handoverLine(place: MemoryPlace, text: string, pin: boolean, now
 }
 
 /** Stores the notes in a call's output, and says for each what became of it. */
-export function takeHandovers(place: MemoryPlace, response: unknown, now: number): string[] {
+export function takeHandovers(place: MemoryPlace, command: string, response: unknown, now: number): string[] {
   const key = readText(keyFile(place));
   if (key === undefined) return [];
   const lines = textsIn(response).flatMap((text) => text.split(`${MARK} ${key} `).slice(1));
+  if (lines.length === 0) return wasHidden(place, command) ? [UNSEEN] : [];
   return [...new Set(lines.map((rest) => rest.split(/[\r\n]/, 1)[0] ?? ""))].map((line) => {
     const note = parseObject(line);
     if (typeof note?.text !== "string") {
@@ -48,6 +52,14 @@ export function takeHandovers(place: MemoryPlace, response: unknown, now: number
       return `Hookline could not store the note: ${messageOf(error)}`;
     }
   });
+}
+
+/** Whether a command that hides its errors left the notes as they were when it started. */
+function wasHidden(place: MemoryPlace, command: string): boolean {
+  if (!HIDES_ERRORS.test(command)) return false;
+  const changedAt = (file: string) => statOf(file)?.mtimeMs ?? 0;
+  const lastStored = Math.max(changedAt(shelfFile(place, "notes")), changedAt(shelfFile(place, "pinned")));
+  return lastStored < changedAt(keyFile(place));
 }
 
 function keyFile({ project, roots }: MemoryPlace): string {

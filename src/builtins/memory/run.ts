@@ -3,7 +3,6 @@ import type { Verdict } from "../../model/verdict.js";
 import type { Context } from "../feature.js";
 import { Briefing } from "./briefing.js";
 import { markTold, noticesFor, notYetTold, readConversation, updateConversation } from "./conversation.js";
-import { mayRemember } from "./feature.js";
 import { expectHandover, takeHandovers } from "./handover.js";
 import { relevantNotes } from "./recall.js";
 import { saveSteps } from "./work/journal.js";
@@ -59,8 +58,9 @@ async function atPrompt(event: EventOf<"UserPromptSubmit">, context: Context): P
 }
 
 function afterCall(event: EventOf<"PostToolUse">, context: Context): Verdict {
-  if (mayRemember(event.call)) return { context: takeHandovers(context, event.response, context.now()) };
-  if (!event.subagent && !event.failed) saveSteps(event, context, planStepsOf(event.call, event.response));
+  const { call, response } = event;
+  if (call.kind === "shell") return { context: takeHandovers(context, call.command, response, context.now()) };
+  if (!event.subagent && !event.failed) saveSteps(event, context, planStepsOf(call, response));
   return {};
 }
 

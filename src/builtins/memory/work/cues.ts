@@ -51,10 +51,6 @@ export function saysAllIsDone(message: string): boolean {
   return NOTHING_OPEN.test(message);
 }
 
-export function saysWorkIsOpen(message: string): boolean {
-  return OPEN.test(message);
-}
-
 function proseLines(text: string): string[] {
   return text
     .slice(0, LONGEST_TEXT)

@@ -5,7 +5,7 @@ import { storable } from "../entries.js";
 import { LONGEST_NOTE, readShelves, shelve } from "../notes.js";
 import { rank } from "../search/rank.js";
 import { shareIn, termsOf } from "../search/terms.js";
-import { lastingIn, saysWorkIsOpen, stepsIn } from "./cues.js";
+import { lastingIn, stepsIn } from "./cues.js";
 import { journalOf, readSteps, type Step, saveSteps } from "./journal.js";
 import { lastMessages } from "./transcript.js";
 
@@ -35,9 +35,9 @@ export function saveRequest(event: Event, context: Context, request: string): vo
 }
 
 export function saveStop(event: EventOf<"Stop">, context: Context): void {
-  const { decision, reason = "", notices = [] } = context.verdictSoFar;
-  // A gate that gives up lets the turn end, and says so to the user.
-  const obstacle = decision === "deny" ? reason : notices.find(saysWorkIsOpen);
+  const { decision, reason = "", rule, notices = [] } = context.verdictSoFar;
+  const gaveUp = rule === "gate.unfinished" && (notices.join("\n") || "A check before stopping still fails.");
+  const obstacle = decision === "deny" ? reason : gaveUp;
   saveSteps(event, context, [
     ...said(decision === "deny" ? "progress" : "reply", event.lastMessage),
     ...(obstacle ? [{ kind: "blocked", text: obstacle } as const] : []),
