@@ -4,9 +4,11 @@ import { examplesText } from "./command.js";
 import { allowCommand } from "./commands/allow.js";
 import { hookCommand } from "./commands/hook.js";
 import { logCommand } from "./commands/log.js";
+import { recallCommand } from "./commands/recall.js";
+import { rememberCommand } from "./commands/remember.js";
 
 /** In the order of `hookline --help`. */
-const COMMANDS = [allowCommand, logCommand, hookCommand];
+const COMMANDS = [allowCommand, logCommand, rememberCommand, recallCommand, hookCommand];
 
 export function createProgram(): Command {
   const program = new Command("hookline")

@@ -29,7 +29,8 @@ export function notYetTold(session: string, texts: readonly string[]): string[] 
 }
 
 export function markTold(session: string, texts: readonly string[]): void {
-  if (texts.length > 0) updateConversation(session, { told: [...readConversation(session).told, ...texts.map(digest)] });
+  if (texts.length > 0)
+    updateConversation(session, { told: [...readConversation(session).told, ...texts.map(digest)] });
 }
 
 /** Notices for the problems that the user has not heard of in this conversation. */

@@ -50,7 +50,10 @@ async function atPrompt(event: EventOf<"UserPromptSubmit">, context: Context): P
   const { notes, problems } = limit > 0 ? relevantNotes(context, request, limit) : { notes: [], problems: [] };
   const isRestoring = isFirst || isLong || wasCompacted;
   const texts = notes.filter(({ pinned }) => !(pinned && isRestoring)).map(({ text }) => text);
-  markTold(session, briefing.add("Notes that may bear on this prompt:", notYetTold(session, texts), isRestoring ? 0.4 : 1));
+  markTold(
+    session,
+    briefing.add("Notes that may bear on this prompt:", notYetTold(session, texts), isRestoring ? 0.4 : 1),
+  );
   if (isRestoring) await restore(briefing, context);
 
   saveRequest(event, context, request);

@@ -12,7 +12,8 @@ const DECISION =
   /\b(?:decided|decision:|chose|opted|settled on|(?:went|going|go) with|(?:we|I)(?:'ll| will) use|let's use)|决定|选择了|选用|采用|改用/i;
 const OPEN =
   /\b(?:todo:|to do:|still (?:needs?|ha(?:ve|s) to|to (?:do|be)|fail|missing|open|broken)|not yet|(?:haven't|hasn't|have not|has not|not) .{0,60}yet|remaining:|remains? to|left to do|next steps?\b|next,? I|unfinished|blocked (?:on|by)|(?:couldn't|could not|unable to) (?:finish|fix|complete))|待办|尚未|还没|还需|仍需|未完成|下一步|接下来/i;
-const OPEN_HEADING = /^(?:to-? ?do|next|remaining|open (?:items|questions)|still to do|what's left|follow-?ups?|剩余|遗留)/i;
+const OPEN_HEADING =
+  /^(?:to-? ?do|next|remaining|open (?:items|questions)|still to do|what's left|follow-?ups?|剩余|遗留)/i;
 const NOTHING_OPEN =
   /\b(?:all done|everything is (?:done|finished|complete)|nothing (?:is |else )?(?:left|remain)|no (?:remaining|open|further|next) )|全部完成|都已完成|没有(?:遗留|待办)/i;
 
