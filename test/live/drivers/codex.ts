@@ -11,6 +11,8 @@ export interface CodexOptions extends SessionOptions {
   trust?: boolean;
   /** Runs `codex exec` instead of the app server: one turn, nobody to ask, and no report of the hooks. */
   exec?: boolean;
+  /** The `--sandbox` of `codex exec`. By default there is none. */
+  sandbox?: "read-only" | "workspace-write";
   /** `key=value` settings, given as flags so that the config.toml under test stays as it is. */
   config?: string[];
 }
@@ -116,7 +118,7 @@ async function execute(box: Sandbox, options: CodexOptions, flags: string[]) {
     "--json",
     "--skip-git-repo-check",
     "--sandbox",
-    "danger-full-access",
+    options.sandbox ?? "danger-full-access",
     options.prompts?.[0] ?? "Go.",
   ];
   const agent = startAgent(box, codexProgram(), args, options);
