@@ -6,7 +6,7 @@ const COMMON_WEIGHT = 0.3;
 /** A word in more notes than this starts to count for less. */
 const RARE = 5;
 /** The shared weight that a note needs grows with the two lengths, as in a cosine, between these bounds. */
-const NEEDED = { share: 0.22, least: 1, most: 3 };
+const NEEDED = { share: 0.2, least: 1, most: 3 };
 /** A note that holds this share of the query needs no more. */
 const MOST_OF_QUERY = 0.6;
 /** Of a longer query, the start and the end are searched: what lies between is usually pasted. */

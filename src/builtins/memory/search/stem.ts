@@ -5,7 +5,8 @@ const SAME_AS = `built:build wrote:write written:write ran:run sent:send broke:b
   retrieval:retrieve subscription:subscribe resolution:resolve decision:decide conversion:convert db:database
   config:configure auth:authenticate repo:repository doc:document dep:dependency env:environment prod:production
   dev:development dir:directory folder:directory postgresql:postgres k8s:kubernetes js:javascript ts:typescript
-  param:parameter arg:argument lib:library pkg:package app:application spec:specification apis:api clis:cli uris:uri`;
+  param:parameter arg:argument lib:library pkg:package app:application spec:specification apis:api clis:cli uris:uri
+  alias:alias bias:bias canvas:canvas embed:embed`;
 
 let sameAs: Map<string, string> | undefined;
 
@@ -18,6 +19,7 @@ export function baseOf(word: string): string {
 export function stemOf(word: string): string {
   const stem = uninflect(word)
     .replace(/(?<=..)ification$/, "ify")
+    .replace(/mentation$/, "ment")
     .replace(/(?<=.{4})(?:ment|ness|ability|able|ly|[eo]r|(?<=[st])ion)$/, "")
     .replace(/(?<=.{5})ate?$/, "")
     .replace(/(?<=.{4})ise?$/, "iz");
@@ -34,5 +36,8 @@ function uninflect(word: string): string {
 }
 
 function tidy(stem: string): string {
-  return stem.replace(/(?<=...)e$/, "").replace(/(?<=..)([a-z])\1$/, "$1");
+  return stem
+    .replace(/(?<=..)ie$/, "y")
+    .replace(/(?<=...)e$/, "")
+    .replace(/(?<=..)([a-z])\1$/, "$1");
 }
