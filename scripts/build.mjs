@@ -15,9 +15,8 @@ const ON_DEMAND = ["ai", "@ai-sdk/*", "@modelcontextprotocol/*", "rregex", "yaml
 
 rmSync("dist", { recursive: true, force: true });
 
-await build({
+const runtime = {
   ...common,
-  entryPoints: { "per-call": "src/runtime/per-call.ts" },
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   format: "cjs",
@@ -27,6 +26,13 @@ await build({
   // Code that runs from a V8 code cache cannot call import().
   supported: { "dynamic-import": false },
   define: { ...define, "import.meta.url": "__fileUrl" },
+};
+await build({ ...runtime, entryPoints: { "per-call": "src/runtime/per-call.ts" } });
+// One file, so that an agent that has loaded it goes on working while Hookline is upgraded.
+await build({
+  ...runtime,
+  entryPoints: { plugin: "src/runtime/plugin.ts" },
+  banner: { js: '"use strict";const __fileUrl=require("node:url").pathToFileURL(__filename).href;' },
 });
 
 // The loader reads the bundle as Latin-1, the cheapest decoding, and esbuild leaves other scripts in regex literals.

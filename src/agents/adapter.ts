@@ -33,6 +33,11 @@ export interface Adapter extends AgentProfile {
   encode(event: Event, verdict: Verdict): Reply;
   /** The answer to input that could not be decoded: a refusal, unless `input` is plainly no tool call. */
   refuse(input: string, reason: string): Reply;
+  /**
+   * The events that this one stands for, where that depends on what came before. Their verdicts make one reply.
+   * `session` is the conversation's `sessionFolder`.
+   */
+  unfold?(event: Event, session: string): Event[];
   /** What one event allows, where that is less than the agent's capabilities. */
   capabilitiesFor?(event: Event): Capabilities;
   /** The caller runs identical entries more than once, so each process counts as an entry of its own. */

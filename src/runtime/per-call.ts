@@ -1,7 +1,8 @@
 import type { Reply } from "../agents/adapter.js";
 import { ADAPTERS } from "../agents/adapters.js";
-import { AGENT_NAMES, isAgentName } from "../model/agent.js";
+import { isAgentName } from "../model/agent.js";
 import { messageOf } from "../model/errors.js";
+import { pluginFile } from "../store/installation.js";
 import { PAYLOAD_LIMIT, refuseInput, respond, TOO_LARGE } from "./respond.js";
 import { readInput, writeAll } from "./stdio.js";
 
@@ -18,10 +19,14 @@ export async function main([command, ...args]: readonly string[]): Promise<numbe
 }
 
 async function answer(args: readonly string[]): Promise<Reply> {
+  if (args.includes("--plugin")) return { stdout: `${pluginFile()}\n`, exitCode: 0 };
   const agent = optionIn(args, "--agent");
   const adapter = isAgentName(agent) ? await ADAPTERS[agent]?.() : undefined;
   if (!adapter) {
-    return { stdout: "", stderr: `hookline hook needs --agent, with one of: ${AGENT_NAMES.join(", ")}\n`, exitCode: 2 };
+    const problem = isAgentName(agent)
+      ? `${agent} loads Hookline as a plugin, not as a command. Run \`hookline install --agent ${agent}\`.`
+      : `hookline hook needs --agent, with one of: ${Object.keys(ADAPTERS).join(", ")}`;
+    return { stdout: "", stderr: `${problem}\n`, exitCode: 2 };
   }
   let input = "";
   try {

@@ -2,6 +2,9 @@ import type { Adapter, Reply } from "../agents/adapter.js";
 import { messageOf, UserError } from "../model/errors.js";
 import type { Event } from "../model/event.js";
 import { isObject, type JsonObject } from "../model/json.js";
+import { combine, type Verdict } from "../model/verdict.js";
+import { rootsOf } from "../store/roots.js";
+import { sessionFolder } from "../store/session.js";
 import { decide, type RuntimeOptions } from "./decide.js";
 import { undecided } from "./refusals.js";
 
@@ -23,7 +26,21 @@ export async function respond(adapter: Adapter, input: string | JsonObject, opti
   }
   const capabilities = adapter.capabilitiesFor?.(event) ?? adapter.capabilities;
   const entry = adapter.repeatsEntries?.(event) ? `process-${process.pid}` : options.entry;
-  return adapter.encode(event, await decide(event, capabilities, { ...options, entry, tools: adapter.tools }));
+  let verdict: Verdict | undefined;
+  for (const each of unfolded(adapter, event, options)) {
+    const decided = await decide(each, capabilities, { ...options, entry, tools: adapter.tools });
+    verdict = verdict ? combine(verdict, decided) : decided;
+  }
+  return adapter.encode(event, verdict ?? {});
+}
+
+function unfolded(adapter: Adapter, event: Event, { env }: RuntimeOptions): Event[] {
+  try {
+    return adapter.unfold?.(event, sessionFolder(rootsOf(env), event)) ?? [event];
+  } catch {
+    // The state is out of reach, which `decide` reports.
+    return [event];
+  }
 }
 
 /** `start` is as much of the input as was read. */

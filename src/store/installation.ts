@@ -10,3 +10,8 @@ export function packageFolder(): string {
 export function selfCommand(): [string, string] {
   return [process.versions.bun ? "node" : process.execPath, path.join(packageFolder(), "dist", "hookline.cjs")];
 }
+
+/** The module that an agent's plugin loads. */
+export function pluginFile(): string {
+  return path.join(packageFolder(), "dist", "plugin.cjs");
+}

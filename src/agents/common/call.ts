@@ -14,12 +14,16 @@ export interface RawCall {
   readonly id?: string;
   /** What the call does if the table does not know it. */
   readonly otherwise?: ToolAction;
+  /** Gives the plain path for one in a form of the agent's own, such as `~/notes`. */
+  readonly locate?: (file: string) => string;
 }
 
-export function readCall(table: ToolTable, { otherwise, ...call }: RawCall, usualShell: Shell): ToolCall {
+export function readCall(table: ToolTable, raw: RawCall, usualShell: Shell): ToolCall {
+  const { otherwise, locate = (file) => file, ...call } = raw;
   const input = objectOr(call.input);
   const tool = findTool(table, call.name, input);
   if (!tool) return { ...(otherwise ?? { kind: "other" }), ...call, input };
-  const cwd = path.resolve(call.cwd, argumentOf(tool, "workdir", input) ?? "");
-  return { ...readAction(tool, input, usualShell), ...call, input, cwd };
+  const action = readAction(tool, input, usualShell);
+  const cwd = path.resolve(call.cwd, locate(argumentOf(tool, "workdir", input) ?? ""));
+  return { ...action, ...("path" in action && { path: locate(action.path) }), ...call, input, cwd };
 }

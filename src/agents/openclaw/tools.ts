@@ -1,0 +1,35 @@
+import type { ToolAction, ToolCall } from "../../model/tool-call.js";
+import { PLATFORM_SHELL, readCall } from "../common/call.js";
+import { fromFileUrl, withHome, withoutMention } from "../common/path-forms.js";
+import type { ToolTable } from "../common/tool-table.js";
+import { mcpActionOf } from "../common/tools.js";
+import type { CallEvent } from "./host.js";
+
+const path = ["path", "file_path"];
+const edit = { path, oldText: ["oldText", "old_string"], newText: ["newText", "new_string"] };
+
+export const OPENCLAW_TOOLS: ToolTable = [
+  // `cmd` and `cwd` are Codex's names, which arrive when OpenClaw drives Codex.
+  { name: "exec", kind: "shell", args: { command: ["command", "cmd"], workdir: ["workdir", "cwd"] } },
+  { name: "read", kind: "read", args: { path } },
+  { name: "view_image", kind: "read", args: { path }, when: { path: true } },
+  { name: "write", kind: "write", args: { path, content: "content" } },
+  { name: "edit", kind: "edit", args: edit, editList: "edits" },
+  { name: "apply_patch", kind: "patch", args: { patch: ["input", "command"] } },
+  { name: "grep", kind: "search", args: { path, pattern: "pattern", glob: "glob" } },
+  { name: "find", kind: "list", args: { path, glob: "pattern" } },
+  { name: "ls", kind: "list", args: { path } },
+];
+
+export function callOf(event: CallEvent, cwd: string, home: string): ToolCall {
+  const { toolName: name, params: input, toolCallId: id } = event;
+  // In code mode `exec` takes JavaScript, and each tool that the code calls is announced by itself.
+  const table = event.toolKind === "code_mode_exec" ? [] : OPENCLAW_TOOLS;
+  const locate = (file: string) => withHome(fromFileUrl(withoutMention(file, cwd)), home);
+  return readCall(table, { name, input, id, cwd, locate, otherwise: mcpOf(name) }, PLATFORM_SHELL);
+}
+
+/** An MCP tool is called `server__tool`. */
+function mcpOf(name: string): ToolAction | undefined {
+  return mcpActionOf(name) ?? mcpActionOf(`mcp__${name}`);
+}

@@ -1,0 +1,54 @@
+import { withoutHalt } from "../agents/common/turn.js";
+import type { Link, PluginAdapter } from "../agents/plugin.js";
+import { PLUGINS } from "../agents/plugins.js";
+import { isAgentName } from "../model/agent.js";
+import { messageOf } from "../model/errors.js";
+import { decide, type RuntimeOptions } from "./decide.js";
+import { undecided } from "./refusals.js";
+
+/**
+ * What an installed plugin file calls, with what its agent handed to it. Files that earlier releases installed call
+ * it too, so its name and arguments stay as they are.
+ */
+export function connect(agent: string, host: unknown, options: RuntimeOptions = { env: process.env }): unknown {
+  const adapter = isAgentName(agent) ? (PLUGINS[agent] as PluginAdapter<unknown> | undefined) : undefined;
+  if (!adapter) throw new Error(`this version of Hookline has no plugin for ${agent}`);
+  return adapter.connect(host, linkFor(adapter, host, options));
+}
+
+function linkFor(adapter: PluginAdapter<unknown>, host: unknown, options: RuntimeOptions): Link {
+  const { name: agent, capabilities, tools } = adapter;
+  const tell = (text: string) => {
+    try {
+      adapter.tell(host, text);
+    } catch {
+      console.error(text);
+    }
+  };
+  return {
+    env: options.env,
+    async judge(report, limits) {
+      const event = { ...report, agent, cwd: report.origin };
+      const decided = await decide(event, { ...capabilities, ...limits }, { ...options, tools });
+      const verdict = withoutHalt(event.type, decided);
+      for (const notice of verdict.notices ?? []) tell(notice);
+      return verdict;
+    },
+    async attempt(work) {
+      try {
+        return await work();
+      } catch (error) {
+        tell(`Hookline could not handle an event from ${agent}, and the work goes on: ${messageOf(error)}`);
+        return undefined;
+      }
+    },
+    async gate(work) {
+      try {
+        return await work();
+      } catch (error) {
+        const cure = "Check the call's arguments. If it keeps failing, ask the user to run `hookline doctor`.";
+        return undecided("payload.invalid", `the call from ${agent} cannot be read: ${messageOf(error)}.`, cure);
+      }
+    },
+  };
+}
