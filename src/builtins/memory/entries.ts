@@ -6,9 +6,13 @@ import { makePrivateFolder, PRIVATE_FILE } from "../../store/private.js";
 
 const FORMAT = 1;
 const FORMAT_LINE = /^\s*<!-- hookline memory, format (\d+) -->/;
-const BULLET = /^(?:[-*+]|\d{1,9}[.)])(?:\s+|$)/;
+const BULLET = /^(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)/;
 const NOT_AN_ENTRY = /^(?:#{1,6}\s|<!--.*-->$|[-*_=]{3,}$)/;
-const STAMP = /<!-- (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z) -->$/;
+const UNDERLINE = /^[-=]+$/;
+/** A comment over several lines. The stamps of the entries in it do not end it. */
+const LONG_COMMENT = /^<!--(?!.*-->)[\s\S]*?(?<!Z )-->[ \t]*$/gm;
+/** An entry's last stamp. A person may have typed on after it. */
+const STAMP = / ?<!-- (\d{4}-\d\d-\d\dT[\d:.]{5,12}Z) -->(?![\s\S]*?Z -->)/;
 /** What bytes that are not UTF-8 turn into, and what a crash leaves in a file. */
 const DAMAGE = /[\0\uFFFD]/;
 /** Text is masked before it is cut, so that the cut leaves no half of a credential. */
@@ -28,29 +32,49 @@ export function parseEntries(source: string, file: string): { entries: Entry[]; 
   const format = Number(FORMAT_LINE.exec(source)?.[1] ?? FORMAT);
   if (format > FORMAT) throw new UserError(`${file} is in format ${format}, which needs a newer Hookline.`);
 
-  const items: { lines: string[]; line: number }[] = [];
-  let open: string[] | undefined;
-  source.split(/\r\n?|\n/).forEach((raw, index) => {
-    const line = raw.trim();
-    if (!line) return;
-    if (open && /^\s/.test(raw)) open.push(raw.replace(/^\s\s?/, "").trimEnd());
-    else if (NOT_AN_ENTRY.test(line)) open = undefined;
-    else {
-      open = [line.replace(BULLET, "")];
-      items.push({ lines: open, line: index + 1 });
-    }
-  });
-
   const entries: Entry[] = [];
   const damaged: number[] = [];
-  for (const { lines, line } of items) {
+  for (const { lines, line } of itemsIn(source)) {
     const whole = lines.join("\n");
     const stamp = STAMP.exec(whole);
-    const text = whole.slice(0, stamp?.index).trim();
+    const text = (stamp ? whole.slice(0, stamp.index) + whole.slice(stamp.index + stamp[0].length) : whole).trim();
     if (DAMAGE.test(text)) damaged.push(line);
     else if (text) entries.push({ text, time: stamp?.[1], file, line });
   }
   return { entries, problems: damaged.length > 0 ? [describeDamage(file, damaged)] : [] };
+}
+
+interface Item {
+  readonly lines: string[];
+  readonly line: number;
+  readonly indent: number;
+  readonly hasBullet: boolean;
+}
+
+/** As in Markdown, except that a line outside any list is an item by itself. */
+function itemsIn(source: string): Item[] {
+  const visible = source.replace(/\r\n?/g, "\n").replace(LONG_COMMENT, (comment) => comment.replace(/[^\n]/g, ""));
+  const items: Item[] = [];
+  let open: Item | undefined;
+  visible.split("\n").forEach((raw, index, all) => {
+    const text = raw.trim();
+    if (!text) return;
+    const indent = raw.length - raw.trimStart().length;
+    const above = all[index - 1]?.trim() ?? "";
+    if (open && indent > open.indent && !(DAMAGE.test(text) && STAMP.test(above))) {
+      open.lines.push(raw.slice(Math.min(indent, open.indent + 2)).trimEnd());
+    } else if (NOT_AN_ENTRY.test(text)) {
+      if (above && open?.hasBullet === false && UNDERLINE.test(text)) items.pop();
+      open = undefined;
+    } else if (above && open?.hasBullet && !BULLET.test(text) && !STAMP.test(above)) {
+      open.lines.push(text);
+    } else {
+      const first = text.replace(BULLET, "");
+      open = { lines: [first], line: index + 1, indent, hasBullet: first !== text };
+      items.push(open);
+    }
+  });
+  return items;
 }
 
 function describeDamage(file: string, lines: readonly number[]): string {
