@@ -4,7 +4,7 @@ import type { JsonObject } from "../model/json.js";
  * What Hookline wants in one file, and how to tell what is Hookline's there. Applying a plan makes our part of the
  * file equal to it, so a plan that wants nothing takes our part out.
  */
-export type FilePlan = JsonPlan | OwnFilePlan | TomlBlockPlan | GitExcludePlan;
+export type FilePlan = JsonPlan | YamlPlan | OwnFilePlan | TomlBlockPlan | GitExcludePlan;
 
 interface Planned {
   /** An absolute path. */
@@ -52,6 +52,19 @@ export interface KeyPart {
   readonly kind: "key";
   readonly at: readonly string[];
   readonly value?: unknown;
+}
+
+export interface YamlPlan extends Planned {
+  readonly kind: "yaml";
+  readonly lists: readonly YamlList[];
+}
+
+/** One mapping of ours in a list, where it goes last. With no item, it is taken out. */
+export interface YamlList {
+  /** Empty where the whole file is the list. */
+  readonly at: readonly string[];
+  readonly item?: JsonObject;
+  readonly isOurs: (item: JsonObject) => boolean;
 }
 
 /** A whole file of ours. One that lacks the marker is someone else's, and is neither replaced nor removed. */

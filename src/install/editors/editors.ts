@@ -4,9 +4,11 @@ import { gitExcludeEditor } from "./git-exclude.js";
 import { jsonEditor } from "./json.js";
 import { ownFileEditor } from "./own-file.js";
 import { tomlBlockEditor } from "./toml-block.js";
+import { yamlEditor } from "./yaml.js";
 
 const EDITORS: { readonly [Kind in FilePlan["kind"]]: Editor<Extract<FilePlan, { kind: Kind }>> } = {
   json: jsonEditor,
+  yaml: yamlEditor,
   "own-file": ownFileEditor,
   "toml-block": tomlBlockEditor,
   "git-exclude": gitExcludeEditor,

@@ -1,0 +1,57 @@
+import path from "node:path";
+import { isObject, type JsonObject } from "../../model/json.js";
+import { listOf } from "../common/handlers.js";
+import { flagsInLoader, type LoaderParts, loaderPlan, WHEN_REQUIRED } from "../common/loader.js";
+import { withHome } from "../common/path-forms.js";
+import type { OwnFilePlan } from "../plan.js";
+import type { AgentSetup, InstallFlags, Site } from "../setup.js";
+
+export const DSH_ROW_ID = "hookline";
+
+// A plugin that throws would keep the harness from starting.
+const LOADER: LoaderParts = {
+  agent: "dsh",
+  exports: `export const name = "hookline";
+
+export function apply(host) {
+  try {
+    connect(host);
+  } catch (error) {
+    console.error(warningFor(error));
+    ${WHEN_REQUIRED}
+  }
+}`,
+  refuse: `host.on("tools/pre-execute", async () => ({ kind: "deny", reason: REFUSAL }), { prepend: true });`,
+};
+
+export const dshSetup: AgentSetup = {
+  title: "DeepSeek Harness",
+  scopes: ["user"],
+  testedLive: true,
+  signs: (site) => ({ programs: [], paths: [dshFolder(site)] }),
+  plan(request) {
+    const loader = dshLoader(request, request.flags);
+    const item = { insert: [{ id: DSH_ROW_ID, name: loader.file }] };
+    return [loader, { kind: "yaml", file: dshPatchFile(request), lists: [{ at: [], item, isOurs }] }];
+  },
+  flagsIn: flagsInLoader,
+  leftToDo: () => ["Restart DeepSeek Harness if it is running."],
+};
+
+export function dshLoader(site: Site, flags: InstallFlags): OwnFilePlan {
+  return loaderPlan(path.join(dshFolder(site), "hookline.mjs"), LOADER, flags);
+}
+
+/** It applies to every profile. */
+export function dshPatchFile(site: Site): string {
+  return path.join(dshFolder(site), "cordis.patch.yml");
+}
+
+function dshFolder({ roots, env }: Site): string {
+  return path.resolve(withHome(env.DSH_HOME?.trim() || "~/.dsh", roots.home));
+}
+
+function isOurs({ insert }: JsonObject): boolean {
+  const [row, ...others] = listOf(insert);
+  return isObject(row) && row.id === DSH_ROW_ID && others.length === 0;
+}

@@ -1,0 +1,108 @@
+import path from "node:path";
+import { parse } from "jsonc-parser";
+import type { EventType } from "../../model/event.js";
+import type { JsonObject } from "../../model/json.js";
+import { readText } from "../../store/read.js";
+import { hookCommand, MISSING_REFUSAL, MISSING_WARNING, timeoutFor } from "../common/entries.js";
+import { objectOr } from "../common/fields.js";
+import { listOf } from "../common/handlers.js";
+import type { HookGroup } from "../plan.js";
+import type { AgentSetup, InstallFlags, Scope, Site } from "../setup.js";
+import { GEMINI_EVENTS } from "./adapter.js";
+
+const NAME = "hookline";
+/** The same at both scopes, since Gemini CLI runs entries with one name and one command once. */
+const COMMAND = hookCommand("gemini", "project");
+
+export const geminiSetup: AgentSetup = {
+  title: "Gemini CLI",
+  scopes: ["project", "user"],
+  testedLive: true,
+  signs: (site) => ({
+    programs: ["gemini"],
+    paths: [
+      path.dirname(geminiSettingsFile(site, "project")),
+      path.join(site.project.root, "GEMINI.md"),
+      geminiSettingsFile(site, "user"),
+    ],
+  }),
+  plan(request) {
+    const groups: Record<string, HookGroup> = {};
+    for (const [event, name] of Object.entries(GEMINI_EVENTS) as [EventType, string][]) {
+      if (!request.events.includes(event)) continue;
+      const command = geminiCommand(event, request.flags);
+      groups[name] = { hooks: [{ name: NAME, type: "command", command, timeout: timeoutFor(event) * 1000 }] };
+    }
+    const parts = [{ kind: "hooks", at: ["hooks"], groups, isOurs: isGeminiEntry }] as const;
+    return [{ kind: "json", file: geminiSettingsFile(request, request.scope), parts, allowsComments: true }];
+  },
+  flagsIn: (ours) => ({ require: ours.includes(MISSING_REFUSAL) }),
+  probe: ({ flags }, command, cwd) => ({
+    command: process.platform === "win32" ? COMMAND : geminiCommand("PreToolUse", flags),
+    payload: {
+      hook_event_name: "BeforeTool",
+      session_id: "probe",
+      cwd,
+      tool_name: "run_shell_command",
+      tool_input: { command },
+    },
+  }),
+  leftToDo: (request) => [
+    ...[geminiObstacle(request) ?? []].flat(),
+    ...(request.scope === "project"
+      ? [
+          "Start Gemini CLI in the project's own folder, and trust that folder when it asks: from a subfolder it loads none of the project's hooks. `hookline install --scope user` covers every folder.",
+        ]
+      : []),
+  ],
+};
+
+export function geminiSettingsFile({ project, roots, env }: Site, scope: Scope): string {
+  return path.resolve(
+    scope === "project" ? project.root : env.GEMINI_CLI_HOME || roots.home,
+    ".gemini",
+    "settings.json",
+  );
+}
+
+export function isGeminiEntry({ name, command }: JsonObject): boolean {
+  return name === NAME && typeof command === "string" && command.includes(COMMAND);
+}
+
+/** What keeps Gemini CLI from running an entry that is in place. */
+export function geminiObstacle(site: Site): string | undefined {
+  const layers = (["project", "user"] as const).map((scope) => {
+    const file = geminiSettingsFile(site, scope);
+    return { file, config: objectOr(objectOr(parse(readText(file) ?? "")).hooksConfig) };
+  });
+  const decisive = layers.find(({ config }) => config.enabled !== undefined);
+  if (decisive?.config.enabled === false)
+    return `Gemini CLI runs no hook while hooksConfig.enabled is false in ${decisive.file}.`;
+  const disabling = layers.find(({ config }) => listOf(config.disabled).includes(NAME));
+  return (
+    disabling && `hooksConfig.disabled in ${disabling.file} lists ${NAME}. Run \`/hooks enable ${NAME}\` in Gemini CLI.`
+  );
+}
+
+/**
+ * One line for bash and for Windows PowerShell, which has no `||`: each takes the other's half for a comment.
+ * Neither half may end with a code above 1, which Gemini CLI takes for a refusal.
+ */
+export function geminiCommand(event: EventType, flags: InstallFlags): string {
+  const answer = answerWhenMissing(event, flags);
+  const [bash, powershell] = answer
+    ? [
+        `${COMMAND} || echo '${JSON.stringify(answer)}'`,
+        `try { ${COMMAND}; if ($LASTEXITCODE) { throw } } catch { echo '${JSON.stringify(answer)}'; exit 0 }`,
+      ]
+    : [
+        `command -v hookline >/dev/null || exit 0; ${COMMAND} || exit 1`,
+        `try { ${COMMAND} } catch { exit 0 }; if ($LASTEXITCODE) { exit 1 }`,
+      ];
+  return `echo \`# <#\` >/dev/null; ${bash} #> | Out-Null; ${powershell}`;
+}
+
+function answerWhenMissing(event: EventType, flags: InstallFlags): JsonObject | undefined {
+  if (event === "SessionStart") return { systemMessage: MISSING_WARNING };
+  return event === "PreToolUse" && flags.require ? { decision: "deny", reason: MISSING_REFUSAL } : undefined;
+}

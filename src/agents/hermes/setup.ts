@@ -1,0 +1,83 @@
+import path from "node:path";
+import { asString, type JsonObject, parseObject } from "../../model/json.js";
+import { readText } from "../../store/read.js";
+import { hookCommand } from "../common/entries.js";
+import { objectOr } from "../common/fields.js";
+import { listOf } from "../common/handlers.js";
+import type { YamlList } from "../plan.js";
+import type { AgentSetup, InstallFlags, Site } from "../setup.js";
+
+/** All of them, since the one file serves every project's policy. */
+export const HERMES_EVENTS = [
+  "pre_llm_call",
+  "pre_tool_call",
+  "post_tool_call",
+  "pre_verify",
+  "post_llm_call",
+  "subagent_stop",
+  "pre_approval_request",
+  "on_session_finalize",
+] as const;
+
+/** Hermes has one scope, so the entry need not name it. Hermes runs it without a shell. */
+export const HERMES_COMMAND = hookCommand("hermes", "project");
+
+const LONGEST_TIMEOUT = 300;
+
+export const hermesSetup: AgentSetup = {
+  title: "Hermes",
+  scopes: ["user"],
+  testedLive: false,
+  signs: (site) => ({ programs: [], paths: [hermesFolder(site)] }),
+  plan: (request) => [
+    {
+      kind: "yaml",
+      file: hermesConfigFile(request),
+      lists: HERMES_EVENTS.map((event) => listFor(event, request.flags)),
+    },
+  ],
+  flagsIn: (ours) => ({ require: /"fail_closed":\s*true/.test(ours) }),
+  probe: (_request, command, cwd) => ({
+    command: HERMES_COMMAND,
+    payload: {
+      hook_event_name: "pre_tool_call",
+      session_id: "probe",
+      cwd,
+      tool_name: "terminal",
+      tool_input: { command },
+    },
+  }),
+  leftToDo: (request) => (HERMES_EVENTS.every((event) => hasConsent(request, event)) ? [] : [CONSENT]),
+};
+
+export const CONSENT =
+  "Start `hermes` in a terminal and approve each of Hookline's entries. Without a terminal, Hermes skips the ones that are not approved.";
+
+export function hermesConfigFile(site: Site): string {
+  return path.join(hermesFolder(site), "config.yaml");
+}
+
+export function isHermesEntry(entry: JsonObject): boolean {
+  return asString(entry.command)?.startsWith(HERMES_COMMAND) ?? false;
+}
+
+/** Whether the user has approved our command for this event. */
+export function hasConsent(site: Site, event: string): boolean {
+  const allowlist = parseObject(readText(path.join(hermesFolder(site), "shell-hooks-allowlist.json")) ?? "");
+  return listOf(allowlist?.approvals)
+    .map(objectOr)
+    .some((approval) => approval.event === event && approval.command === HERMES_COMMAND);
+}
+
+function listFor(event: string, flags: InstallFlags): YamlList {
+  const failsClosed = event === "pre_tool_call" && flags.require;
+  const item = { command: HERMES_COMMAND, timeout: LONGEST_TIMEOUT, ...(failsClosed && { fail_closed: true }) };
+  return { at: ["hooks", event], item, isOurs: isHermesEntry };
+}
+
+function hermesFolder({ roots, env }: Site): string {
+  const local = process.platform === "win32" && env.LOCALAPPDATA;
+  return path.resolve(
+    env.HERMES_HOME?.trim() || (local ? path.join(local, "hermes") : path.join(roots.home, ".hermes")),
+  );
+}

@@ -1,0 +1,133 @@
+import path from "node:path";
+import { parse } from "jsonc-parser";
+import type { JsonObject } from "../../model/json.js";
+import { readText } from "../../store/read.js";
+import { objectOr } from "../common/fields.js";
+import { listOf } from "../common/handlers.js";
+import { flagsInLoader, LOADER_MARKER, type LoaderParts, loaderPlan, WHEN_REQUIRED } from "../common/loader.js";
+import { withHome } from "../common/path-forms.js";
+import type { JsonPart, OwnFilePlan } from "../plan.js";
+import type { AgentSetup, InstallFlags, Site } from "../setup.js";
+
+const ID = "hookline";
+
+const LOADER: LoaderParts = {
+  agent: "openclaw",
+  exports: `export default {
+  id: "${ID}",
+  name: "Hookline",
+  register(host) {
+    try {
+      connect(host);
+    } catch (error) {
+      host.logger.warn(warningFor(error));
+      ${WHEN_REQUIRED}
+    }
+  },
+};`,
+  refuse: `host.on("before_tool_call", async () => ({ block: true, blockReason: REFUSAL }));`,
+};
+
+const MANIFESTS = {
+  "package.json": {
+    name: ID,
+    version: "1.0.0",
+    private: true,
+    type: "module",
+    openclaw: { extensions: ["./index.js"] },
+  },
+  "openclaw.plugin.json": {
+    id: ID,
+    name: "Hookline",
+    activation: { onStartup: true },
+    contracts: { agentToolResultMiddleware: ["openclaw", "codex"] },
+    configSchema: { type: "object" },
+  },
+};
+
+/** Without `allowConversationAccess`, a plugin sees neither prompts nor the end of a turn. */
+const ENTRY = { enabled: true, hooks: { allowConversationAccess: true } };
+
+export const openclawSetup: AgentSetup = {
+  title: "OpenClaw",
+  // A plugin in a workspace would still have to be switched on in the user's file.
+  scopes: ["user"],
+  testedLive: true,
+  signs: (site) => ({ programs: ["openclaw"], paths: [stateFolder(site)] }),
+  plan(request) {
+    const parts: JsonPart[] = [{ kind: "key", at: ["plugins", "entries", ID], value: ENTRY }];
+    // A list of allowed plugins shuts out all others, so one is never started.
+    if (listOf(pluginSettings(request).allow).some((id) => id !== ID))
+      parts.push({ kind: "item", at: ["plugins", "allow"], item: ID, wanted: true });
+    const file = openclawConfigFile(request);
+    return [
+      openclawLoader(request, request.flags),
+      ...openclawManifests(request),
+      { kind: "json", file, parts, allowsComments: true, allowsBom: true },
+    ];
+  },
+  flagsIn: flagsInLoader,
+  leftToDo: (request) => [
+    ...[shutOut(pluginSettings(request), openclawConfigFile(request)) ?? []].flat(),
+    "Run `openclaw gateway restart` if a gateway is running. It needs the hookline command on its own PATH.",
+    "`openclaw agent exec` loads no plugins, so nothing guards it.",
+  ],
+};
+
+export function openclawLoader(site: Site, flags: InstallFlags): OwnFilePlan {
+  return loaderPlan(path.join(pluginFolder(site), "index.js"), LOADER, flags);
+}
+
+export function openclawManifests(site: Site): OwnFilePlan[] {
+  return Object.entries(MANIFESTS).map(([name, manifest]) => ({
+    kind: "own-file",
+    file: path.join(pluginFolder(site), name),
+    marker: LOADER_MARKER,
+    text: `${JSON.stringify({ ...manifest, description: LOADER_MARKER }, null, 2)}\n`,
+  }));
+}
+
+/** What keeps OpenClaw from loading a plugin that is in place, or from showing it every event. */
+export function openclawObstacle(site: Site): string | undefined {
+  const file = openclawConfigFile(site);
+  const plugins = pluginSettings(site);
+  const allowed = listOf(plugins.allow);
+  const entry = objectOr(objectOr(plugins.entries)[ID]);
+  const cure = "Run `hookline install --agent openclaw`.";
+  if (entry.enabled === false) return `plugins.entries.${ID}.enabled is false in ${file}. ${cure}`;
+  if (allowed.length > 0 && !allowed.includes(ID)) return `plugins.allow in ${file} leaves out ${ID}. ${cure}`;
+  if (objectOr(entry.hooks).allowConversationAccess === true) return shutOut(plugins, file);
+  return `plugins.entries.${ID}.hooks.allowConversationAccess is not true in ${file}. ${cure}`;
+}
+
+export function openclawConfigFile(site: Site): string {
+  return path.resolve(named(site, "OPENCLAW_CONFIG_PATH") ?? path.join(stateFolder(site), "openclaw.json"));
+}
+
+/** The user's own choices, which `install` leaves alone. */
+function shutOut({ enabled, deny }: JsonObject, file: string): string | undefined {
+  if (enabled === false) return `OpenClaw loads no plugin while plugins.enabled is false in ${file}.`;
+  return listOf(deny).includes(ID)
+    ? `OpenClaw does not load the plugin while plugins.deny in ${file} lists it.`
+    : undefined;
+}
+
+function pluginSettings(site: Site): JsonObject {
+  return objectOr(objectOr(parse(readText(openclawConfigFile(site)) ?? "")).plugins);
+}
+
+function pluginFolder(site: Site): string {
+  return path.join(stateFolder(site), "extensions", ID);
+}
+
+function stateFolder(site: Site): string {
+  const profile = site.env.OPENCLAW_PROFILE?.trim() || "default";
+  const name = profile === "default" ? ".openclaw" : `.openclaw-${profile}`;
+  return path.resolve(
+    named(site, "OPENCLAW_STATE_DIR") ?? path.join(named(site, "OPENCLAW_HOME") ?? site.roots.home, name),
+  );
+}
+
+function named({ env, roots }: Site, variable: string): string | undefined {
+  return withHome(env[variable]?.trim() ?? "", roots.home) || undefined;
+}

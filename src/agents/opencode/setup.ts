@@ -1,0 +1,54 @@
+import path from "node:path";
+import { flagsInLoader, type LoaderParts, loaderPlan, WHEN_REQUIRED } from "../common/loader.js";
+import type { OwnFilePlan } from "../plan.js";
+import type { AgentSetup, InstallFlags, Scope, Site } from "../setup.js";
+
+// OpenCode passes over a file that exports anything but functions.
+const LOADER: LoaderParts = {
+  agent: "opencode",
+  exports: `export const Hookline = async (host) => {
+  try {
+    return connect(host);
+  } catch (error) {
+    let message = warningFor(error);
+    return {
+      "chat.message": async () => {
+        if (!message) return;
+        if (process.argv.includes("run", 2)) console.error(message);
+        else host.client.tui.showToast({ body: { message, variant: "warning" } }).catch(console.error);
+        message = "";
+      },
+      ${WHEN_REQUIRED}
+    };
+  }
+};`,
+  refuse: `"tool.execute.before": () => Promise.reject(new Error(REFUSAL)),`,
+};
+
+export const opencodeSetup: AgentSetup = {
+  title: "OpenCode",
+  scopes: ["project", "user"],
+  testedLive: true,
+  signs: (site) => ({
+    programs: ["opencode"],
+    paths: [folderOf(site, "project"), path.join(site.project.root, "opencode.json"), folderOf(site, "user")],
+  }),
+  plan: (request) => [opencodeLoader(request, request.scope, request.flags)],
+  flagsIn: flagsInLoader,
+  leftToDo: (request) => [opencodeObstacle(request, request.scope) ?? "Restart OpenCode if it is running."],
+};
+
+export function opencodeLoader(site: Site, scope: Scope, flags: InstallFlags): OwnFilePlan {
+  return loaderPlan(path.join(folderOf(site, scope), "plugins", "hookline.js"), LOADER, flags);
+}
+
+/** What keeps OpenCode from loading a plugin that is in place. */
+export function opencodeObstacle({ env }: Site, scope: Scope): string | undefined {
+  const switches = ["OPENCODE_PURE", ...(scope === "project" ? ["OPENCODE_DISABLE_PROJECT_CONFIG"] : [])];
+  const name = switches.find((each) => /^(?:1|true)$/i.test(env[each] ?? ""));
+  return name && `OpenCode does not load the plugin while ${name} is set. Unset it.`;
+}
+
+function folderOf({ project, roots }: Site, scope: Scope): string {
+  return scope === "project" ? path.join(project.root, ".opencode") : path.join(path.dirname(roots.config), "opencode");
+}
