@@ -3,12 +3,26 @@ import { VERSION } from "../model/version.js";
 import { examplesText } from "./command.js";
 import { allowCommand } from "./commands/allow.js";
 import { hookCommand } from "./commands/hook.js";
+import { initCommand } from "./commands/init.js";
+import { installCommand } from "./commands/install.js";
 import { logCommand } from "./commands/log.js";
 import { recallCommand } from "./commands/recall.js";
 import { rememberCommand } from "./commands/remember.js";
+import { trustCommand } from "./commands/trust.js";
+import { uninstallCommand } from "./commands/uninstall.js";
 
 /** In the order of `hookline --help`. */
-const COMMANDS = [allowCommand, logCommand, rememberCommand, recallCommand, hookCommand];
+const COMMANDS = [
+  initCommand,
+  installCommand,
+  uninstallCommand,
+  trustCommand,
+  allowCommand,
+  logCommand,
+  rememberCommand,
+  recallCommand,
+  hookCommand,
+];
 
 export function createProgram(): Command {
   const program = new Command("hookline")

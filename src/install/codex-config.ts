@@ -31,6 +31,13 @@ export function setHookState(draft: Draft, site: Site, key: string, fields: Json
   );
 }
 
+/** The `trust_level` that Codex has recorded for exactly this folder. */
+export function codexProjectLevel(draft: Draft, site: Site, folder: string): unknown {
+  const file = codexConfigFile(site);
+  const text = draft.read(file);
+  return aboutFile(file, () => valueAt(parseToml(text), ["projects", folder, "trust_level"]));
+}
+
 export function trustCodexProject(draft: Draft, site: Site, folder: string): void {
   draft.edit(codexConfigFile(site), (text) => setToml(text, ["projects", folder, "trust_level"], "trusted"));
 }

@@ -21,8 +21,17 @@ export type Policy = { readonly [Name in ListName]: Entries<Name> } & Pick<Polic
   };
 
 export function loadPolicy(project: Project, roots: Roots): Policy {
+  return withOwnLayers(readProjectLayers(project, roots), project, roots);
+}
+
+/** What would be in force if the project's file were trusted as it stands. Only for planning: never act on it. */
+export function policyAsWritten(project: Project, roots: Roots): Policy {
+  const own = readOwnLayer("project", policyFiles(project, roots).project);
+  return withOwnLayers({ ...own, trust: "new" }, project, roots);
+}
+
+function withOwnLayers(own: ReturnType<typeof readProjectLayers>, project: Project, roots: Roots): Policy {
   const files = policyFiles(project, roots);
-  const own = readProjectLayers(project, roots);
   const read = [readOwnLayer("user", files.user), own, readOwnLayer("admin", files.admin)];
   const layers = read.flatMap((each) => each.layers);
   return {

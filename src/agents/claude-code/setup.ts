@@ -8,6 +8,7 @@ import {
   hookCommand,
   MISSING_REFUSAL,
   MISSING_WARNING,
+  rejectionIn,
   shellPayload,
   timeoutFor,
 } from "../common/entries.js";
@@ -43,6 +44,11 @@ export const claudeCodeSetup: AgentSetup = {
     ];
   },
   flagsIn: flagsInHandlers,
+  async rejects(file, text) {
+    if (!path.basename(file).startsWith("settings.")) return undefined;
+    const { parseClaudeCodeJson } = await import("../../dialects/claude-code/config.js");
+    return rejectionIn(parseClaudeCodeJson(text, file).diagnostics);
+  },
   probe: (request, shellCommand, cwd) => ({
     command:
       process.platform === "win32"

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { EventType } from "../../model/event.js";
 import type { JsonObject } from "../../model/json.js";
+import { findCheckout } from "../../store/project.js";
 import { statOf } from "../../store/read.js";
 import {
   callsHookline,
@@ -8,6 +9,7 @@ import {
   hookCommand,
   MISSING_REFUSAL,
   MISSING_WARNING,
+  rejectionIn,
   shellPayload,
   timeoutFor,
 } from "../common/entries.js";
@@ -28,10 +30,21 @@ export const codexSetup: AgentSetup = {
     return [{ kind: "json", file, parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }] }];
   },
   flagsIn: flagsInHandlers,
+  async rejects(file, text) {
+    if (!file.endsWith(".json")) return undefined;
+    const { parseCodexJson } = await import("../../dialects/codex/config.js");
+    return rejectionIn((await parseCodexJson(text, file)).diagnostics);
+  },
   probe: (request, shellCommand, cwd) => ({
     command: process.platform === "win32" ? hookCommand("codex", request.scope) : commandFor("PreToolUse", request),
     payload: shellPayload(shellCommand, cwd),
   }),
+  leftToDo: ({ scope, project }) =>
+    scope === "project" && !findCheckout(project.root)
+      ? [
+          "Start Codex in the project's own folder: outside a git repository it looks no higher. `hookline install --scope user` covers every folder.",
+        ]
+      : [],
 };
 
 /** In a linked worktree, Codex takes the project's hooks from the main checkout. */

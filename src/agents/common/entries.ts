@@ -1,3 +1,4 @@
+import type { Diagnostic } from "../../dialects/diagnostic.js";
 import type { AgentName } from "../../model/agent.js";
 import type { EventType } from "../../model/event.js";
 import { asString, type JsonObject } from "../../model/json.js";
@@ -25,6 +26,12 @@ export function timeoutFor(event: EventType): number {
 
 export function flagsInHandlers(ours: string): InstallFlags {
   return { require: /"onFailure":\s*"block"/.test(ours) };
+}
+
+/** The mistake for which an agent drops a whole file, as `AgentSetup.rejects` words it. */
+export function rejectionIn(diagnostics: readonly Diagnostic[]): string | undefined {
+  const fatal = diagnostics.find(({ damage }) => damage === "file");
+  return fatal && `of a mistake at ${fatal.path}: ${fatal.message.split(`${fatal.file}: `).at(-1)}`;
 }
 
 /** How Codex and Claude Code announce a shell command. */

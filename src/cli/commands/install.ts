@@ -1,0 +1,40 @@
+import { type Command, Option } from "commander";
+import type { InstallFlags } from "../../agents/setup.js";
+import { command, placeOf } from "../command.js";
+import { installFlagsIn, type TargetOptions, withInstallFlags, withTargetOptions } from "../install-options.js";
+import { print, printJson } from "../output.js";
+
+interface InstallOptions extends TargetOptions, InstallFlags {
+  readonly dryRun?: boolean;
+  readonly check?: boolean;
+}
+
+export function installCommand(): Command {
+  const install = command(
+    "install",
+    "Add Hookline's entries to the agents' configuration, and prove that they start",
+    "hookline install --agent codex,claude-code",
+    "hookline install --scope user --dry-run",
+    "hookline install --check",
+  );
+  return withInstallFlags(withTargetOptions(install, "those in use"))
+    .option("--dry-run", "show the changes as a diff, and write nothing")
+    .addOption(new Option("--check", "write nothing; exit 1 if an entry is missing or has drifted").conflicts("dryRun"))
+    .option("--json", "print the report as JSON")
+    .action(runInstall);
+}
+
+async function runInstall(options: InstallOptions): Promise<void> {
+  const { checkInstall, install } = await import("../../install/install.js");
+  const { targetsInstalled, targetsToInstall } = await import("../../install/targets.js");
+  const { changeAsJson } = await import("../views/changes.js");
+  const { formatCheck, formatInstall } = await import("../views/install.js");
+  const place = placeOf(options);
+  const flags = installFlagsIn(options);
+  const report = options.check
+    ? await checkInstall(targetsInstalled(options, place), place, flags)
+    : await install(targetsToInstall(options, place), place, { flags, dryRun: options.dryRun });
+  if (!report.ok) process.exitCode = 1;
+  if (options.json) return printJson({ ...report, changes: report.changes.map(changeAsJson) });
+  print(options.check ? formatCheck(report, place) : formatInstall(report, place, options.dryRun));
+}

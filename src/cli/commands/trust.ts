@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import { UserError } from "../../model/errors.js";
+import { type CommonOptions, command, placeOf } from "../command.js";
+import { canPrompt, print, printJson } from "../output.js";
+
+interface TrustOptions extends CommonOptions {
+  readonly yes?: boolean;
+  readonly json?: boolean;
+}
+
+export function trustCommand(): Command {
+  const description = "Show what is new or changed in the policy and the agents' hooks, then record your consent";
+  return command("trust", description, "hookline trust", "hookline trust --yes")
+    .option("-y, --yes", "consent without being asked")
+    .option("--json", "print what awaits trust as JSON; it is recorded only with --yes")
+    .action(runTrust);
+}
+
+async function runTrust(options: TrustOptions): Promise<void> {
+  const { awaitsConsent, grantTrust, reviewTrust } = await import("../../install/trust/review.js");
+  const { leftToDo } = await import("../../install/left-to-do.js");
+  const { formatReview, formatTrusted, reviewAsJson } = await import("../views/trust.js");
+  const place = placeOf(options);
+  const review = await reviewTrust(place);
+  if (!options.json) print(formatReview(review, place));
+
+  const trusted = !awaitsConsent(review) || options.yes || (!options.json && (await askForConsent()));
+  if (!trusted) process.exitCode = 1;
+  else if (awaitsConsent(review)) await grantTrust(review, place);
+  const steps = trusted ? await leftToDo(review.installations, place) : [];
+  if (options.json) return printJson({ trusted, ...reviewAsJson(review), leftToDo: steps });
+  print(trusted ? formatTrusted(review, steps) : "Nothing was trusted.");
+}
+
+async function askForConsent(): Promise<boolean> {
+  if (!canPrompt()) throw new UserError("nothing was trusted: there is no terminal to ask on. To consent, add --yes.");
+  const { confirm } = await import("@clack/prompts");
+  return (await confirm({ message: "Trust all of this?", initialValue: false })) === true;
+}

@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import { command, placeOf } from "../command.js";
+import { type TargetOptions, withTargetOptions } from "../install-options.js";
+import { print, printJson } from "../output.js";
+
+export function uninstallCommand(): Command {
+  const uninstall = command(
+    "uninstall",
+    "Take Hookline's entries out of the agents' configuration, and nothing else",
+    "hookline uninstall",
+    "hookline uninstall --agent codex --scope user",
+  );
+  return withTargetOptions(uninstall, "all that have Hookline")
+    .option("--dry-run", "show the changes as a diff, and write nothing")
+    .option("--json", "print the report as JSON")
+    .action(runUninstall);
+}
+
+async function runUninstall(options: TargetOptions & { dryRun?: boolean }): Promise<void> {
+  const { uninstall } = await import("../../install/install.js");
+  const { targetsInstalled } = await import("../../install/targets.js");
+  const { changeAsJson } = await import("../views/changes.js");
+  const { formatUninstall } = await import("../views/install.js");
+  const place = placeOf(options);
+  const report = uninstall(targetsInstalled(options, place), place, options);
+  if (options.json) return printJson({ ...report, changes: report.changes.map(changeAsJson) });
+  print(formatUninstall(report, place, options.dryRun));
+}

@@ -1,0 +1,32 @@
+import { intro, isCancel, multiselect, outro } from "@clack/prompts";
+import { INSTALLABLE, setupOf, type Target } from "../../install/installations.js";
+import { agentsInUse, type Choice, targetsToInstall } from "../../install/targets.js";
+import { UserError } from "../../model/errors.js";
+import type { Place } from "../command.js";
+
+export function greet(): void {
+  intro("hookline init");
+}
+
+export function close(): void {
+  outro("Done.");
+}
+
+export async function chooseAgents(found: readonly Target[], { scope }: Choice, place: Place): Promise<Target[]> {
+  const inUse = agentsInUse(place);
+  const options = INSTALLABLE.filter((agent) => !scope || setupOf(agent).scopes.includes(scope)).map((agent) => {
+    const { title, scopes } = setupOf(agent);
+    const hints = [inUse.includes(agent) && "found here", (scope ?? scopes[0]) === "user" && "in your own settings"];
+    return { value: agent, label: title, hint: hints.filter(Boolean).join(", ") || undefined };
+  });
+  const initialValues = found.map(({ agent }) => agent);
+  const agent = await answerTo(multiselect({ message: "Which agents should call Hookline?", options, initialValues }));
+  return targetsToInstall({ agent, scope }, place);
+}
+
+/** Every question comes before the first write. */
+async function answerTo<Answer>(question: Promise<Answer>): Promise<Exclude<Answer, symbol>> {
+  const answer = await question;
+  if (isCancel(answer)) throw new UserError("cancelled. Nothing was changed.");
+  return answer as Exclude<Answer, symbol>;
+}

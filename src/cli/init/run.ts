@@ -1,0 +1,39 @@
+import type { InstallFlags } from "../../agents/setup.js";
+import { trustOwnEntries, writePolicy } from "../../install/init/steps.js";
+import { install } from "../../install/install.js";
+import { leftToDo } from "../../install/left-to-do.js";
+import { targetsToInstall } from "../../install/targets.js";
+import type { Place } from "../command.js";
+import type { TargetOptions } from "../install-options.js";
+import { canPrompt, print, printJson } from "../output.js";
+import { changeAsJson } from "../views/changes.js";
+import { formatInit } from "../views/install.js";
+
+export interface InitOptions extends TargetOptions, InstallFlags {
+  readonly yes?: boolean;
+}
+
+export async function runInit(options: InitOptions, flags: InstallFlags, place: Place): Promise<void> {
+  const questions = canPrompt() && !options.yes && !options.json ? await import("./questions.js") : undefined;
+  questions?.greet();
+  const found = targetsToInstall(options, place);
+  const targets = questions && !options.agent ? await questions.chooseAgents(found, options, place) : found;
+  const sections: string[] = [];
+
+  // A file that has to be refused is found before anything is written.
+  await install(targets, place, { flags, dryRun: true });
+  const written = await writePolicy(sections, place);
+  const installed = await install(targets, place, { flags });
+  const trustedInCodex = await trustOwnEntries(installed.installations, place);
+
+  const report = {
+    ...installed,
+    changes: [...written, ...installed.changes],
+    trustedInCodex,
+    leftToDo: await leftToDo(installed.installations, place),
+  };
+  if (!report.ok) process.exitCode = 1;
+  if (options.json) return printJson({ ...report, changes: report.changes.map(changeAsJson) });
+  questions?.close();
+  print(formatInit(report, place));
+}

@@ -1,0 +1,74 @@
+import { policyFileFor } from "../../install/init/steps.js";
+import type { Installed, InstallReport, UninstallReport } from "../../install/install.js";
+import { setupOf, type Target } from "../../install/installations.js";
+import type { Place } from "../command.js";
+import { paint, shortPath, visible } from "../output.js";
+import { formatChanges, formatDiff, formatList, paragraphs } from "./changes.js";
+
+export const RESTART = "Restart any agent that is running: agents read their hooks when they start.";
+const DRY_RUN = "This was a dry run: nothing was written.";
+
+export function formatInstall(report: InstallReport, place: Place, dryRun = false): string {
+  const { changes, installations } = report;
+  const files = dryRun ? paragraphs(...changes.map((each) => formatDiff(each, place))) : formatChanges(changes, place);
+  return paragraphs(
+    files || "Every entry is in place.",
+    installations.map(formatInstalled).join("\n"),
+    dryRun ? DRY_RUN : formatSteps(report),
+  );
+}
+
+export function formatInit(report: InstallReport & { trustedInCodex: readonly string[] }, place: Place): string {
+  const { changes, installations, trustedInCodex } = report;
+  return paragraphs(
+    formatChanges(changes, place) || "Every entry is in place.",
+    installations.map(formatInstalled).join("\n"),
+    trustedInCodex.length > 0 && `Codex now trusts ${trustedInCodex.join(" and ")}.`,
+    formatSteps(report),
+    `The policy is ${visible(shortPath(policyFileFor(place), place))}. To see the guard decide: hookline explain 'git reset --hard'`,
+  );
+}
+
+export function formatCheck({ ok, changes, installations, leftToDo }: InstallReport, place: Place): string {
+  const verdict = ok
+    ? `Every entry is in place: ${installations.map(nameOf).join(", ")}.`
+    : changes.length > 0
+      ? "These entries are missing or have drifted."
+      : "Hookline is not installed at this scope.";
+  const diffs = changes.map((change) => formatDiff(change, place));
+  return paragraphs(...diffs, paint(ok ? "green" : "red", verdict), formatList("Left to do", leftToDo));
+}
+
+export function formatUninstall({ changes, remaining }: UninstallReport, place: Place, dryRun = false): string {
+  const files = dryRun ? paragraphs(...changes.map((each) => formatDiff(each, place))) : formatChanges(changes, place);
+  const commandFor = ({ agent, scope }: Target) => `hookline uninstall --agent ${agent} --scope ${scope}`;
+  return paragraphs(
+    files || "There is nothing to take out at this scope.",
+    formatList(
+      "Still installed",
+      remaining.map((target) => `${nameOf(target)}: ${commandFor(target)}`),
+    ),
+    changes.length > 0 && (dryRun ? DRY_RUN : RESTART),
+  );
+}
+
+export function nameOf({ agent, scope }: Target): string {
+  return `${setupOf(agent).title} (${scope})`;
+}
+
+function formatSteps({ leftToDo, changes }: InstallReport): string | undefined {
+  return formatList("Left to do", [...leftToDo, ...(changes.length > 0 ? [RESTART] : [])]);
+}
+
+function formatInstalled(installed: Installed): string {
+  const { agent, events, flags, limits, proof } = installed;
+  const notes = [
+    proof?.ok && `${paint("green", "Proved:")} the installed command refused a test call in ${proof.durationMs} ms.`,
+    proof?.problem && `${paint("red", "Not working:")} the installed command failed a test call.`,
+    flags.require && "Required: where Hookline is missing or fails, every tool call is refused.",
+    !setupOf(agent).testedLive && "Support rests on its documentation, and has not been tested against the agent.",
+    ...limits,
+  ];
+  const heading = `${paint("bold", nameOf(installed))}: ${events.join(", ")}`;
+  return [heading, ...notes.flatMap((note) => (note ? `  ${note}` : []))].join("\n");
+}

@@ -1,0 +1,92 @@
+import type { ListedHook } from "../../engine/config/listing.js";
+import type { CodexProjectReview } from "../../install/trust/codex.js";
+import { awaitsConsent, type Completion, type Review } from "../../install/trust/review.js";
+import type { Place } from "../command.js";
+import { paint, shortPath, visible } from "../output.js";
+import { changeAsJson, formatDiff, formatList, paragraphs } from "./changes.js";
+import { nameOf, RESTART } from "./install.js";
+
+const POLICY_NOTE = "Trust covers this text, not the code that its commands go on to run.";
+
+export function formatReview(review: Review, place: Place): string {
+  const { policy, completions, codex, claudeCode, warnings } = review;
+  const variables = Object.entries(claudeCode.env).map(([name, value]) => `env: ${name}=${value}`);
+  const parts = paragraphs(
+    policy && [paint("bold", `The policy (${policy.state})`), formatDiff(policy, place), POLICY_NOTE].join("\n"),
+    formatList(
+      "Entries to add",
+      completions.map((completion) => describeCompletion(completion, place)),
+    ),
+    codex.project && formatList("Codex: the project", describeProject(codex.project, place)),
+    formatList("Codex: hooks", describeHooks(codex.hooks, review, place)),
+    formatList("Claude Code: the project's hooks, for `hookline run` and `hookline test`", [
+      ...describeHooks(claudeCode.hooks, review, place),
+      ...variables,
+    ]),
+    formatList("Warnings", warnings),
+    !awaitsConsent(review) && "Nothing awaits trust.",
+  );
+  return awaitsConsent(review) ? `${parts}\n` : parts;
+}
+
+/** Follows the review, once all of it has been recorded. */
+export function formatTrusted(review: Review, steps: readonly string[]): string {
+  const { completions, codex, installations, policy } = review;
+  const needsRestart = completions.length > 0 || codex.hooks.length > 0 || codex.project;
+  const more = [
+    ...(policy?.after && installations.length === 0
+      ? ["No agent calls Hookline here yet. Run `hookline install`."]
+      : []),
+    ...(needsRestart ? [RESTART] : []),
+  ];
+  return paragraphs(awaitsConsent(review) && paint("green", "Trusted."), formatList("Left to do", [...steps, ...more]));
+}
+
+export function reviewAsJson({ policy, completions, codex, claudeCode, warnings }: Review) {
+  return {
+    policy: policy && { file: policy.file, state: policy.state, diff: changeAsJson(policy).diff },
+    entries: completions.map(({ installation: { agent, scope }, events, changes }) => {
+      return { agent, scope, events, changes: changes.map(changeAsJson) };
+    }),
+    codexProject: codex.project,
+    hooks: [...codex.hooks, ...claudeCode.hooks].map(({ agent, event, matcher, source, handler, key, hash }) => {
+      return { agent, event, matcher, source, handler, key, hash };
+    }),
+    env: claudeCode.env,
+    warnings,
+  };
+}
+
+function describeCompletion({ installation, events, changes }: Completion, place: Place): string {
+  const what = events.length > 0 ? `${events.join(", ")}, which the policy needs` : "this clone's own entries";
+  return `${nameOf(installation)}: ${what}, in ${changes.map(({ file }) => shortPath(file, place)).join(", ")}`;
+}
+
+function describeProject({ root, declined, unlocks }: CodexProjectReview, place: Place): string[] {
+  return [
+    `${root}: Codex loads a project's hooks and settings only once it trusts the project.`,
+    ...(declined ? ["You have told Codex not to trust this project. This reverses that."] : []),
+    ...unlocks.map((file) => `It will also load ${shortPath(file, place)}, which can start programs. Read it first.`),
+  ];
+}
+
+/** Hookline's own entries take one line for each file. Every other hook is shown whole. */
+function describeHooks(hooks: readonly ListedHook[], { isOwn }: Review, place: Place): string[] {
+  const own = hooks.filter(isOwn);
+  const summaries = [...new Set(own.map(({ source }) => source))].map((file) => {
+    const events = own.filter(({ source }) => source === file).map(({ event }) => event);
+    return `Hookline's own entries in ${shortPath(file, place)}: ${events.join(", ")}`;
+  });
+  return [...summaries, ...hooks.filter((hook) => !isOwn(hook)).map((hook) => describeHook(hook, place))];
+}
+
+function describeHook({ event, matcher, source, handler, trust }: ListedHook, place: Place): string {
+  const { type, ...fields } = handler;
+  const lines = Object.entries(fields).flatMap(([name, value]) =>
+    value === undefined || value === false
+      ? []
+      : `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  const heading = `${trust === "modified" ? "changed" : "new"} ${type} hook on ${event}${matcher ? ` (${matcher})` : ""}`;
+  return visible([`${heading}, in ${shortPath(source, place)}`, ...lines].join("\n"));
+}

@@ -1,0 +1,52 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Site } from "../../agents/setup.js";
+import { realPathOf } from "../../engine/config/files.js";
+import { policyFiles } from "../../policy/layers.js";
+import { readTrust } from "../../policy/trust.js";
+import { packageFolder } from "../../store/installation.js";
+import { type Change, Draft } from "../draft.js";
+import type { Installation } from "../installations.js";
+import { ownHookTest } from "../own-hooks.js";
+import { reviewCodex, trustInCodex } from "../trust/codex.js";
+import { trustPolicy } from "../trust/policy.js";
+import type { Visit } from "../trust/visit.js";
+import { policyTemplate, SCHEMA_DIRECTIVE, SCHEMA_FILE } from "./template.js";
+
+/** A policy in the home folder would make one project of everything below it, so there it is the user's own. */
+export function policyFileFor({ project, roots }: Site): string {
+  return policyFiles(project, roots)[project.root === realPathOf(roots.home) ? "user" : "project"];
+}
+
+/** Writes a first policy and trusts it. One that is there stays as it is, and only its schema is renewed. */
+export async function writePolicy(sections: readonly string[], site: Site): Promise<Change[]> {
+  const file = policyFileFor(site);
+  const draft = new Draft(site);
+  const text = fs.existsSync(file) ? undefined : policyTemplate(sections);
+  if (text) draft.edit(file, () => text);
+  if (draft.read(file).startsWith(SCHEMA_DIRECTIVE)) {
+    const schema = fs.readFileSync(path.join(packageFolder(), "dist", "hookline.schema.json"), "utf8");
+    draft.edit(path.join(path.dirname(file), SCHEMA_FILE), () => schema);
+  }
+  draft.commit();
+  // An earlier policy's trusted copy still protects something, so replacing it takes a review.
+  const isFirst = file === policyFiles(site.project, site.roots).project && !readTrust(site.project, site.roots);
+  if (text && isFirst) await trustPolicy(text, site);
+  return draft.changes;
+}
+
+/**
+ * Has Codex trust Hookline's own entries, and the project too if that lets nothing else in. Gives what was trusted,
+ * in words.
+ */
+export async function trustOwnEntries(installations: readonly Installation[], visit: Visit): Promise<string[]> {
+  const inCodex = installations.filter(({ agent }) => agent === "codex");
+  if (inCodex.length === 0) return [];
+  const review = await reviewCodex(visit);
+  const hooks = review.hooks.filter(await ownHookTest(inCodex, visit));
+  const isNeeded = inCodex.some(({ scope }) => scope === "project");
+  const isHarmless = review.project?.unlocks.length === 0 && !review.project.declined;
+  const project = isNeeded && isHarmless ? review.project : undefined;
+  trustInCodex({ project, hooks }, visit);
+  return [...(project ? ["this project"] : []), ...(hooks.length > 0 ? ["Hookline's entries"] : [])];
+}

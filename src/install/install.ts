@@ -1,0 +1,86 @@
+import type { InstallFlags, Site } from "../agents/setup.js";
+import { UserError } from "../model/errors.js";
+import { type Change, Draft } from "./draft.js";
+import { findInstallations, type Installation, ourPartOf, plansFor, type Target, wantedFor } from "./installations.js";
+import { leftToDo } from "./left-to-do.js";
+import { limitsOf } from "./limits.js";
+import { type Proof, prove } from "./probe.js";
+import { stageInstall, stageUninstall } from "./stage.js";
+
+export interface Installed extends Installation {
+  /** What the agent cannot do, and what happens instead. */
+  readonly limits: readonly string[];
+  readonly proof?: Proof;
+}
+
+export interface InstallReport {
+  readonly ok: boolean;
+  readonly installations: readonly Installed[];
+  readonly changes: readonly Change[];
+  readonly leftToDo: readonly string[];
+}
+
+export interface InstallOptions {
+  /** Only those that the user gave: the others stay as they were installed. */
+  readonly flags?: InstallFlags;
+  /** Nothing is written or run. */
+  readonly dryRun?: boolean;
+}
+
+/** Installs in all the targets or in none. It grants no trust. */
+export async function install(
+  targets: readonly Target[],
+  site: Site,
+  { flags, dryRun }: InstallOptions = {},
+): Promise<InstallReport> {
+  const draft = new Draft(site);
+  const installations: Installed[] = [];
+  for (const target of targets) {
+    const wanted = wantedFor(target, site, flags);
+    await stageInstall(draft, wanted, site);
+    const proof = dryRun ? undefined : await prove(wanted, site);
+    if (proof?.problem && wanted.flags.require) {
+      throw new UserError(`nothing was changed, since --require would have every tool call refused. ${proof.problem}`);
+    }
+    installations.push({ ...wanted, limits: limitsOf(target.agent), proof });
+  }
+  const { changes } = draft;
+  if (dryRun) return { ok: true, installations, changes, leftToDo: [] };
+  draft.commit();
+  const ok = installations.every(({ proof }) => proof?.ok !== false);
+  return { ok, installations, changes, leftToDo: await leftToDo(installations, site) };
+}
+
+/** What `install` would change. A fresh clone lacks the files that stay out of git, which is no drift. */
+export async function checkInstall(targets: readonly Target[], site: Site, flags?: InstallFlags) {
+  const planned = await install(targets, site, { flags, dryRun: true });
+  const absent = planned.installations.flatMap((installation) => {
+    const plans = plansFor(installation, site);
+    return plans.some(ourPartOf) ? plans.filter((plan) => plan.personal && !ourPartOf(plan)) : [];
+  });
+  const changes = planned.changes.filter((change) => !absent.some(({ file }) => file === change.file));
+  const ok = targets.length > 0 && changes.length === 0;
+  const cure = ok
+    ? "Run `hookline install` to add this clone's own files, which git does not carry."
+    : "Run `hookline install`.";
+  const isComplete = ok && planned.changes.length === 0;
+  const steps = isComplete ? await leftToDo(planned.installations, site) : [cure];
+  return { ...planned, ok, changes, leftToDo: steps } satisfies InstallReport;
+}
+
+export interface UninstallReport {
+  readonly changes: readonly Change[];
+  /** The installations that still apply to this project. */
+  readonly remaining: readonly Target[];
+}
+
+/** Takes our entries out. The policy, its trust, the log and the memory stay. */
+export function uninstall(targets: readonly Target[], site: Site, { dryRun }: InstallOptions = {}): UninstallReport {
+  const draft = new Draft(site);
+  for (const target of targets) stageUninstall(draft, target, site);
+  const remaining = findInstallations(site, () => {})
+    .map(({ agent, scope }) => ({ agent, scope }))
+    .filter(({ agent, scope }) => !targets.some((target) => target.agent === agent && target.scope === scope));
+  if (!dryRun) draft.commit();
+  return { changes: draft.changes, remaining };
+}

@@ -1,0 +1,97 @@
+import { eventsInstalled, textNamingHookline } from "../agents/installed.js";
+import type { FilePlan } from "../agents/plan.js";
+import { PROFILES } from "../agents/profiles.js";
+import type { AgentSetup, InstallFlags, Scope, SetupRequest, Site } from "../agents/setup.js";
+import { SETUPS } from "../agents/setups.js";
+import { eventsNeeded } from "../builtins/features.js";
+import { AGENT_NAMES, type AgentName } from "../model/agent.js";
+import { UserError } from "../model/errors.js";
+import type { EventType } from "../model/event.js";
+import { loadPolicy, policyAsWritten } from "../policy/load.js";
+import { aboutFile } from "./draft.js";
+import { editorFor } from "./editors/editors.js";
+
+export interface Target {
+  readonly agent: AgentName;
+  readonly scope: Scope;
+}
+
+/** Hookline in one agent, at one scope. */
+export interface Installation extends Target {
+  readonly events: readonly EventType[];
+  readonly flags: InstallFlags;
+}
+
+export const INSTALLABLE = AGENT_NAMES.filter((agent) => SETUPS[agent]);
+
+export function setupOf(agent: AgentName): AgentSetup {
+  const setup = SETUPS[agent];
+  if (!setup) throw new UserError(`Hookline cannot install itself in ${agent}.`);
+  return setup;
+}
+
+export function requestFor({ scope, events, flags }: Installation, { project, roots, env }: Site): SetupRequest {
+  return { project, roots, env, scope, events, flags };
+}
+
+export function plansFor(installation: Installation, site: Site): FilePlan[] {
+  return setupOf(installation.agent).plan(requestFor(installation, site));
+}
+
+/** The installation that has every event, whose plans therefore name all that may be ours. */
+export function fullest(target: Target, flags: InstallFlags = {}): Installation {
+  return { agent: target.agent, scope: target.scope, events: PROFILES[target.agent].capabilities.events, flags };
+}
+
+/** Every agent and scope. */
+export function allTargets(site: Site): Target[] {
+  return INSTALLABLE.flatMap((agent) => setupOf(agent).scopes.map((scope) => ({ agent, scope }))).filter(
+    (target) => !isUserScopeInDisguise(target, site),
+  );
+}
+
+/** In the home folder, a project's files are the user's own. */
+export function isUserScopeInDisguise({ agent, scope }: Target, site: Site): boolean {
+  if (scope === "user" || !setupOf(agent).scopes.includes("user")) return false;
+  const filesAt = (each: Scope) => plansFor(fullest({ agent, scope: each }), site).map(({ file }) => file);
+  return filesAt("project").some((file) => filesAt("user").includes(file));
+}
+
+/** What the agent's files hold today. Throws if one that names Hookline cannot be read. */
+export function findInstallation(target: Target, site: Site): Installation | undefined {
+  const setup = setupOf(target.agent);
+  const ours = plansFor(fullest(target), site).map(ourPartOf).join("");
+  if (!ours) return undefined;
+  const whole = fullest(target, setup.flagsIn?.(ours));
+  return { ...whole, events: eventsInstalled(setup, requestFor(whole, site)) ?? whole.events };
+}
+
+/** The installations that apply to this project. One whose files cannot be read is left to `onBroken`. */
+export function findInstallations(site: Site, onBroken?: (error: UserError) => void): Installation[] {
+  return allTargets(site).flatMap((target) => {
+    try {
+      return findInstallation(target, site) ?? [];
+    } catch (error) {
+      if (!onBroken || !(error instanceof UserError)) throw error;
+      onBroken(error);
+      return [];
+    }
+  });
+}
+
+export function ourPartOf(plan: FilePlan): string {
+  const text = textNamingHookline(plan.file);
+  return text ? aboutFile(plan.file, () => editorFor(plan).oursIn(text, plan)) : "";
+}
+
+/**
+ * What the installation should become. Events and flags that it has are kept: a teammate's own policy, or another
+ * project's, may need them. An entry only calls Hookline, so a policy that awaits trust gets its events too.
+ */
+export function wantedFor(target: Target, site: Site, flags: InstallFlags = {}): Installation {
+  const present = findInstallation(target, site);
+  const policies = [loadPolicy(site.project, site.roots), policyAsWritten(site.project, site.roots)];
+  const needed = new Set([...(present?.events ?? []), ...policies.flatMap(eventsNeeded)]);
+  const whole = fullest(target, { ...present?.flags, ...flags });
+  return { ...whole, events: whole.events.filter((event) => needed.has(event)) };
+}

@@ -1,0 +1,36 @@
+import type { Site } from "../agents/setup.js";
+import { listHooks } from "../engine/config/list.js";
+import type { ListedHook } from "../engine/config/listing.js";
+import { loadPolicy, noticesOf } from "../policy/load.js";
+import { type Installation, requestFor, setupOf } from "./installations.js";
+import { ownHookTest } from "./own-hooks.js";
+import type { Proof } from "./probe.js";
+
+/** What still stands between these installations, as they are on disk, and a hook that fires. In whole sentences. */
+export async function leftToDo(
+  installations: readonly (Installation & { readonly proof?: Proof })[],
+  site: Site,
+): Promise<string[]> {
+  const { project, roots, env } = site;
+  const isOwn = await ownHookTest(installations, site);
+  const steps = noticesOf(loadPolicy(project, roots)).map((notice) =>
+    notice.replace(/^Hookline: (this)?/, (_, word) => (word ? "This" : "")),
+  );
+  for (const agent of ["codex", "claude-code"] as const) {
+    if (!installations.some((installation) => installation.agent === agent)) continue;
+    // Claude Code asks about a new folder by itself, where Codex skips its hooks without a word.
+    const trustProject = agent === "codex" ? "recorded" : true;
+    const { hooks } = await listHooks({ agent, cwd: project.root, env, systemRoot: roots.system, trustProject });
+    steps.push(...hooks.filter(isOwn).flatMap((hook) => obstacleTo(hook) ?? []));
+  }
+  for (const each of installations) steps.push(...(setupOf(each.agent).leftToDo?.(requestFor(each, site)) ?? []));
+  return [...new Set([...installations.flatMap(({ proof }) => proof?.problem ?? []), ...steps])];
+}
+
+function obstacleTo({ agent, event, state, reason, willRun }: ListedHook): string | undefined {
+  const { title } = setupOf(agent);
+  if (willRun || state === "duplicate") return undefined;
+  if (state === "disabled") return `Hookline's ${event} hook is switched off in ${title}. See \`hookline enable\`.`;
+  if (state === "off" || state === "skipped") return `${title} will not run Hookline: ${reason}.`;
+  return `Run \`hookline trust\`: until then, ${title} skips Hookline without a word.`;
+}

@@ -1,0 +1,47 @@
+import { textNamingHookline } from "../agents/installed.js";
+import type { FilePlan } from "../agents/plan.js";
+import type { Site } from "../agents/setup.js";
+import type { AgentName } from "../model/agent.js";
+import { UserError } from "../model/errors.js";
+import { keepingCodexTrust } from "./codex-positions.js";
+import type { Draft } from "./draft.js";
+import { editorFor } from "./editors/editors.js";
+import { fullest, type Installation, plansFor, setupOf, type Target } from "./installations.js";
+
+/** Makes our part of the agent's files equal to `installation`. Refuses a file that the agent would then ignore. */
+export async function stageInstall(draft: Draft, installation: Installation, site: Site): Promise<void> {
+  for (const plan of plansFor(installation, site)) {
+    // A plan that wants nothing has no business with a file that holds nothing of ours, even a broken one.
+    if (!wantsSomething(plan) && !textNamingHookline(plan.file)) continue;
+    apply(draft, installation.agent, plan, site);
+    if (wantsSomething(plan)) await refuseIfIgnored(draft, installation.agent, plan, site);
+  }
+}
+
+export function stageUninstall(draft: Draft, target: Target, site: Site): void {
+  for (const plan of plansFor(fullest(target), site)) {
+    if (textNamingHookline(plan.file)) apply(draft, target.agent, editorFor(plan).emptied(plan), site);
+  }
+}
+
+export function wantsSomething(plan: FilePlan): boolean {
+  return editorFor(plan).edit("", plan, {}) !== "";
+}
+
+function apply(draft: Draft, agent: AgentName, plan: FilePlan, site: Site): void {
+  const edit = () => draft.edit(plan.file, (text, notes) => editorFor(plan).edit(text, plan, notes));
+  if (agent === "codex") keepingCodexTrust(draft, plan, site, edit);
+  else edit();
+}
+
+async function refuseIfIgnored(draft: Draft, agent: AgentName, plan: FilePlan, site: Site): Promise<void> {
+  const { title, rejects } = setupOf(agent);
+  const cause =
+    plan.kind === "json" && !plan.allowsBom && draft.hasBom(plan.file)
+      ? "it starts with a byte order mark (BOM); save it as plain UTF-8"
+      : await rejects?.(plan.file, draft.read(plan.file), site);
+  if (!cause) return;
+  throw new UserError(
+    `${plan.file}: ${title} ignores this whole file, because ${cause}. Nothing was changed; mend that file and try again.`,
+  );
+}

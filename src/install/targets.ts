@@ -1,0 +1,74 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Scope, Site } from "../agents/setup.js";
+import type { AgentName } from "../model/agent.js";
+import { UserError } from "../model/errors.js";
+import type { Environment } from "../model/roots.js";
+import {
+  allTargets,
+  findInstallation,
+  INSTALLABLE,
+  isUserScopeInDisguise,
+  setupOf,
+  type Target,
+} from "./installations.js";
+
+/** What `--agent` and `--scope` say. */
+export interface Choice {
+  readonly agent?: readonly AgentName[];
+  readonly scope?: Scope;
+}
+
+/** For a machine on which no agent shows, such as one that only prepares a repository. */
+const USUAL_AGENTS: readonly AgentName[] = ["codex", "claude-code"];
+
+export function agentsInUse(site: Site): AgentName[] {
+  return INSTALLABLE.filter((agent) => {
+    const { programs, paths } = setupOf(agent).signs(site);
+    return paths.some((each) => fs.existsSync(each)) || programs.some((program) => isOnPath(program, site.env));
+  });
+}
+
+/** The agents that were named, else those in use or already installed. */
+export function targetsToInstall({ agent, scope }: Choice, site: Site): Target[] {
+  const inUse = agent ? [] : agentsInUse(site);
+  const found = (name: AgentName) => {
+    const target = targetOf(name, scope);
+    return hasScope(target) && (inUse.includes(name) || findInstallation(target, site));
+  };
+  const agents = agent ?? INSTALLABLE.filter(found);
+  return (agents.length > 0 ? agents : USUAL_AGENTS).map((name) => checked(targetOf(name, scope), site));
+}
+
+/** The agents that were named, else those that have Hookline. */
+export function targetsInstalled({ agent, scope }: Choice, site: Site): Target[] {
+  if (agent) return agent.map((name) => checked(targetOf(name, scope), site));
+  return allTargets(site).filter(
+    (target) => target.scope === targetOf(target.agent, scope).scope && findInstallation(target, site),
+  );
+}
+
+function targetOf(agent: AgentName, scope = setupOf(agent).scopes[0]): Target {
+  return { agent, scope };
+}
+
+function hasScope({ agent, scope }: Target): boolean {
+  return setupOf(agent).scopes.includes(scope);
+}
+
+function checked(target: Target, site: Site): Target {
+  const { title, scopes } = setupOf(target.agent);
+  if (!hasScope(target)) throw new UserError(`${title} has no ${target.scope} scope. Use --scope ${scopes[0]}.`);
+  if (isUserScopeInDisguise(target, site)) {
+    throw new UserError(
+      `in ${site.project.root}, ${title}'s project files are your own settings. Go to a project, or use --scope user.`,
+    );
+  }
+  return target;
+}
+
+export function isOnPath(program: string, env: Environment): boolean {
+  const endings = process.platform === "win32" ? (env.PATHEXT ?? ".EXE;.CMD").split(";") : [""];
+  const folders = (env.PATH ?? "").split(path.delimiter).filter(Boolean);
+  return folders.some((folder) => endings.some((ending) => fs.existsSync(path.join(folder, program + ending))));
+}

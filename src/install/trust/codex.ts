@@ -1,0 +1,77 @@
+import path from "node:path";
+import { listHooks } from "../../engine/config/list.js";
+import type { HookListing, ListedHook } from "../../engine/config/listing.js";
+import { runProcess } from "../../process/run.js";
+import { findCheckout } from "../../store/project.js";
+import { namesIn, statOf } from "../../store/read.js";
+import { codexProjectLevel, setHookState, trustCodexProject } from "../codex-config.js";
+import { Draft } from "../draft.js";
+import type { Visit } from "./visit.js";
+
+export interface CodexProjectReview {
+  /** The folder under which Codex records the trust. */
+  readonly root: string;
+  /** The user has told Codex not to trust it. */
+  readonly declined: boolean;
+  /** The files besides `hooks.json` that Codex loads from a trusted project. They can start programs. */
+  readonly unlocks: readonly string[];
+}
+
+export interface CodexReview {
+  /** Set if the project has hooks, and Codex does not trust it. */
+  readonly project?: CodexProjectReview;
+  /** Those that are new or have changed. */
+  readonly hooks: readonly ListedHook[];
+  readonly warnings: readonly string[];
+}
+
+const GIT_TIMEOUT_MS = 30_000;
+
+export async function reviewCodex(visit: Visit): Promise<CodexReview> {
+  const listings = await listingsFor(visit);
+  const untrusted = listings.find(
+    ({ project, hooks }) => !project.recorded && hooks.some(({ scope }) => scope === "project"),
+  );
+  const byKey = new Map(listings.flatMap(({ hooks }) => hooks.filter(awaitsTrust)).map((hook) => [hook.key, hook]));
+  return {
+    project: untrusted && (await reviewProject(untrusted.project.root, visit)),
+    hooks: [...byKey.values()],
+    warnings: [...new Set(listings.flatMap(({ warnings }) => warnings))],
+  };
+}
+
+/** Records what Codex's own screens would, by the hashes that were reviewed. */
+export function trustInCodex({ project, hooks }: Omit<CodexReview, "warnings">, visit: Visit): void {
+  const draft = new Draft(visit);
+  if (project) trustCodexProject(draft, visit, project.root);
+  for (const { key, hash } of hooks) if (key) setHookState(draft, visit, key, { trusted_hash: hash });
+  draft.commit();
+}
+
+/** A plugin's hook also needs a hash of the plugin's files, which only Codex can make. */
+function awaitsTrust({ trust, plugin }: ListedHook): boolean {
+  return !plugin && (trust === "untrusted" || trust === "modified");
+}
+
+function listingsFor({ project, cwd, env, roots }: Visit): Promise<HookListing[]> {
+  const list = (folder: string) =>
+    listHooks({ agent: "codex", cwd: folder, env, systemRoot: roots.system, trustProject: true });
+  return Promise.all([...new Set([project.root, cwd])].map(list));
+}
+
+async function reviewProject(root: string, visit: Visit): Promise<CodexProjectReview> {
+  const declined = codexProjectLevel(new Draft(visit), visit, root) !== undefined;
+  const files = await codexFilesIn(findCheckout(visit.project.root) ?? root, visit);
+  return { root, declined, unlocks: files.filter((file) => path.basename(file) !== "hooks.json") };
+}
+
+/** Trust in a repository covers a `.codex` in any of its folders. */
+async function codexFilesIn(top: string, { env, project }: Visit): Promise<string[]> {
+  const args = ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", ":(glob)**/.codex", ":(glob)**/.codex/**"];
+  const { stdout } = await runProcess("git", args, { cwd: top, env, timeoutMs: GIT_TIMEOUT_MS });
+  const tracked = stdout.split("\0").flatMap((name) => (name ? path.join(top, name) : []));
+  const nearby = [top, project.root]
+    .map((folder) => path.join(folder, ".codex"))
+    .flatMap((folder) => (statOf(folder)?.isDirectory() ? namesIn(folder).map((name) => path.join(folder, name)) : []));
+  return [...new Set([...nearby, ...tracked])];
+}

@@ -1,0 +1,27 @@
+import fs from "node:fs";
+import type { Site } from "../../agents/setup.js";
+import { POLICY_SIZE_LIMIT, policyFiles, readProjectLayers, type TrustState } from "../../policy/layers.js";
+import type { Problem } from "../../policy/parse.js";
+import { readTrust, recordTrust, trustFile } from "../../policy/trust.js";
+import { readText } from "../../store/read.js";
+import type { Change } from "../draft.js";
+
+/** The trusted copy of `hookline.toml`, and the text that is to replace it. */
+export interface PolicyReview extends Change {
+  readonly state: TrustState;
+  readonly problems: readonly Problem[];
+}
+
+/** Undefined if nothing awaits trust. */
+export function reviewPolicy({ project, roots }: Site): PolicyReview | undefined {
+  const { trust: state, problems } = readProjectLayers(project, roots);
+  if (state === "none" || state === "trusted") return undefined;
+  const file = policyFiles(project, roots).project;
+  return { file, state, problems, before: readTrust(project, roots)?.policy, after: readText(file, POLICY_SIZE_LIMIT) };
+}
+
+/** Trusts the text that was reviewed, whatever the file holds by now. Without a text, the trusted copy goes. */
+export async function trustPolicy(text: string | undefined, { project, roots }: Site): Promise<void> {
+  if (text === undefined) fs.rmSync(trustFile(project, roots), { force: true });
+  else await recordTrust(project, roots, { policy: text, files: {} });
+}

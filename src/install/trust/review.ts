@@ -1,0 +1,83 @@
+import type { ListedHook } from "../../engine/config/listing.js";
+import { UserError } from "../../model/errors.js";
+import type { EventType } from "../../model/event.js";
+import { formatProblem } from "../../policy/parse.js";
+import { type Change, Draft } from "../draft.js";
+import { findInstallations, type Installation, ourPartOf, plansFor, wantedFor } from "../installations.js";
+import { ownHookTest } from "../own-hooks.js";
+import { stageInstall, wantsSomething } from "../stage.js";
+import { type ClaudeCodeReview, reviewClaudeCode, trustForClaudeCode } from "./claude-code.js";
+import { type CodexReview, reviewCodex, trustInCodex } from "./codex.js";
+import { type PolicyReview, reviewPolicy, trustPolicy } from "./policy.js";
+import type { Visit } from "./visit.js";
+
+/** An installation that lacks events, or a file that git does not carry. */
+export interface Completion {
+  readonly installation: Installation;
+  readonly events: readonly EventType[];
+  readonly changes: readonly Change[];
+}
+
+/** All that awaits a person's consent. */
+export interface Review {
+  readonly policy?: PolicyReview;
+  readonly completions: readonly Completion[];
+  readonly codex: CodexReview;
+  readonly claudeCode: ClaudeCodeReview;
+  readonly installations: readonly Installation[];
+  /** Whether a hook is exactly what Hookline installs. */
+  readonly isOwn: (hook: ListedHook) => boolean;
+  readonly warnings: readonly string[];
+}
+
+/** Changes nothing. Throws for a policy with errors, whose trusted copy would then drop what the last one held. */
+export async function reviewTrust(visit: Visit): Promise<Review> {
+  const policy = reviewPolicy(visit);
+  const problems = policy?.problems ?? [];
+  if (problems.some(({ severity }) => severity !== "warning")) {
+    throw new UserError(`nothing was trusted. Mend the policy first:\n${problems.map(formatProblem).join("\n")}`);
+  }
+  const warnings = problems.map(formatProblem);
+  const installations = findInstallations(visit, (error) => warnings.push(error.message));
+  const completions: Completion[] = [];
+  for (const installation of installations) {
+    try {
+      completions.push(...(await completionOf(installation, visit)));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      warnings.push(error.message);
+    }
+  }
+  const [codex, claudeCode] = [await reviewCodex(visit), await reviewClaudeCode(visit)];
+  const isOwn = await ownHookTest(installations, visit);
+  return { policy, completions, codex, claudeCode, installations, isOwn, warnings: [...warnings, ...codex.warnings] };
+}
+
+export function awaitsConsent({ policy, completions, codex, claudeCode }: Review): boolean {
+  const lists = [completions, codex.hooks, claudeCode.hooks, Object.keys(claudeCode.env)];
+  return Boolean(policy || codex.project) || lists.some((list) => list.length > 0);
+}
+
+/** Records what was reviewed, and nothing that has appeared since, except the entries that it adds itself. */
+export async function grantTrust(review: Review, visit: Visit): Promise<void> {
+  const draft = new Draft(visit);
+  for (const { installation } of review.completions) await stageInstall(draft, installation, visit);
+  draft.commit();
+  const wasShown = (hook: ListedHook) => review.codex.hooks.some(({ hash }) => hash === hook.hash);
+  const hooks = (await reviewCodex(visit)).hooks.filter((hook) => wasShown(hook) || review.isOwn(hook));
+  trustInCodex({ project: review.codex.project, hooks }, visit);
+  trustForClaudeCode(review.claudeCode, visit);
+  if (review.policy) await trustPolicy(review.policy.after, visit);
+}
+
+async function completionOf(present: Installation, visit: Visit): Promise<Completion[]> {
+  const installation = wantedFor(present, visit);
+  const events = installation.events.filter((event) => !present.events.includes(event));
+  const lacksFile = plansFor(installation, visit).some(
+    (plan) => plan.personal && plan.kind !== "git-exclude" && wantsSomething(plan) && !ourPartOf(plan),
+  );
+  if (events.length === 0 && !lacksFile) return [];
+  const draft = new Draft(visit);
+  await stageInstall(draft, installation, visit);
+  return [{ installation, events, changes: draft.changes }];
+}

@@ -1,0 +1,19 @@
+import { eventsInstalled } from "../agents/installed.js";
+import { SETUPS } from "../agents/setups.js";
+import type { Situation } from "../builtins/feature.js";
+import { eventsNeeded } from "../builtins/features.js";
+import type { AgentName } from "../model/agent.js";
+
+/** Tells the user of events that the policy needs, but for which this agent does not call Hookline. */
+export function missingEventNotices(agent: AgentName, situation: Situation): string[] {
+  const setup = SETUPS[agent];
+  const events = eventsNeeded(situation.policy).filter((event) => situation.capabilities.events.includes(event));
+  const found = setup?.scopes.map((scope) => eventsInstalled(setup, { ...situation, scope, events, flags: {} })) ?? [];
+  // Entries that someone wrote by hand, or elsewhere, cannot be judged.
+  if (!found.some(Boolean)) return [];
+  const missing = events.filter((event) => !found.some((installed) => installed?.includes(event)));
+  if (missing.length === 0) return [];
+  return [
+    `Hookline: the policy needs ${missing.join(", ")}, which ${setup?.title} does not send to Hookline yet, so that part of it is off. Run \`hookline trust\`, then restart the agent.`,
+  ];
+}
