@@ -1,0 +1,278 @@
+import { HOLE, scriptAction } from "../partial-text.js";
+import type { Arguments, Machine } from "./machine.js";
+import { combine } from "./methods.js";
+import { comprehension, narrow, repeat } from "./statements.js";
+import { inside, type Part, split, type Token } from "./token.js";
+import { INERT, itemsOf, library, tagged, textOf, type Value } from "./value.js";
+
+const BINARY = /^(?:[-+*/%.<>|&?]|[=!]==?|[=!]~|[<>]=|\|\||&&|\?\?|<<)$/;
+const PREFIX =
+  /^(?:await|new|return|const|let|var|my|our|local|async|not|with|void|yield|export|else|try|[-!\\&*]|\.\.\.)$/;
+const CLAUSE = /^(?:or|and|if|unless|while|until|for|foreach|then|eq|ne|x|in)$/;
+const ACCESS = { python: /^\.$/, javascript: /^\??\.$/, perl: /^->$/, ruby: /^(?:&?\.|::)$/ };
+
+/** Works out one statement from left to right. What it does not understand is passed over, and is unknown. */
+export class Expression {
+  private at = 0;
+  private readonly language;
+  /** Whether a call may leave out its parentheses. */
+  private readonly bareCalls;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly tokens: readonly Token[],
+  ) {
+    this.language = machine.world.language;
+    this.bareCalls = this.language === "perl" || this.language === "ruby";
+  }
+
+  all(): Value {
+    const values = [this.value()];
+    let listed = false;
+    while (this.at < this.tokens.length) {
+      if (this.take(",")) listed = true;
+      else if (this.take("or")) values.push(values.pop() ?? this.value());
+      else values.push(this.value());
+    }
+    return listed ? values : values.length === 1 ? values[0] : undefined;
+  }
+
+  private peek(offset = 0): string | undefined {
+    return this.tokens[this.at + offset]?.text;
+  }
+
+  private take(text: string): boolean {
+    return this.peek() === text && ++this.at > 0;
+  }
+
+  private takeUntil(ends: (token: Token) => boolean): readonly Token[] {
+    const start = this.at;
+    for (let token = this.tokens[this.at]; token && !ends(token); token = this.tokens[this.at]) this.at++;
+    return this.tokens.slice(start, this.at);
+  }
+
+  /** A block in braces, or else the rest of the statement. */
+  private body(): readonly Token[] {
+    return this.peek() === "{" ? inside(this.tokens[this.at++]) : this.takeUntil(({ text }) => text === ",");
+  }
+
+  private value(): Value {
+    return this.machine.world.budget.nested(() => {
+      while (PREFIX.test(this.peek() ?? "")) this.at++;
+      if (/^[+.:]?=$/.test(this.peek(1) ?? "")) return this.assignment();
+      let value = this.operand();
+      while (BINARY.test(this.peek() ?? "")) {
+        const operator = this.tokens[this.at++]?.text ?? "";
+        value = this.machine.weigh(combine(value, operator, this.machine.weigh(this.operand())));
+      }
+      if (this.take("as")) this.machine.bind(this.tokens.slice(this.at, ++this.at), value);
+      return value;
+    });
+  }
+
+  private assignment(): Value {
+    const target = this.tokens.slice(this.at, this.at + 1);
+    const appends = /^[+.]/.test(this.peek(1) ?? "");
+    this.at += 2;
+    const right = this.value();
+    const value = appends ? this.machine.weigh(combine(this.machine.run(target), "+", right)) : right;
+    this.machine.bind(target, value);
+    return value;
+  }
+
+  private operand(): Value {
+    while (PREFIX.test(this.peek() ?? "")) this.at++;
+    const token = this.tokens[this.at++];
+    if (!token) return undefined;
+    if (this.language === "javascript" && this.take("=>"))
+      return this.machine.define(token.kind === "group" ? token.tokens : [token], this.body());
+    if (token.kind === "name") {
+      if (/^for(?:each)?$/.test(token.text)) return this.loop();
+      if (/^(?:if|elif|elsif|unless)$/.test(token.text)) return this.condition();
+      if (/^(?:def|function|sub|lambda)$/.test(token.text)) return this.routine(token.text);
+    }
+    const value = this.primary(token);
+    const block = token.text === "{" || token.kind === "operator";
+    return block ? value : this.postfix(value, token.kind === "name" && !/^[$@]/.test(token.text));
+  }
+
+  private primary(token: Token): Value {
+    const { machine } = this;
+    switch (token.kind) {
+      case "name":
+        return machine.lookUp(token.text);
+      case "number":
+        return token.text;
+      case "regex":
+        return INERT;
+      case "operator":
+        return undefined;
+      case "string": {
+        let text = this.interpolate(token.parts);
+        while (this.language === "python" && this.tokens[this.at]?.kind === "string")
+          text += textOf(this.primary(this.tokens[this.at++] ?? token));
+        return text;
+      }
+      case "command":
+        return void machine.world.actions.push(scriptAction("posix", this.interpolate(token.parts)));
+      case "group":
+        return this.group(token.text, token.tokens);
+    }
+  }
+
+  private interpolate(parts: readonly Part[]): string {
+    const written = (value: Value) => (this.language === "perl" ? itemsOf(value).map(textOf).join(" ") : textOf(value));
+    const { machine } = this;
+    const text = (part: Part) =>
+      typeof part === "string" ? part : written(machine.weigh(machine.run(split(part, "!")[0] ?? [])));
+    return machine.weigh(parts.map(text).join(""));
+  }
+
+  private group(opener: string, tokens: readonly Token[]): Value {
+    const start = tokens.findIndex(({ text }) => text !== ";");
+    const isRecord = /^(?::|=>)$/.test(tokens[start + 1]?.text ?? "");
+    if (opener === "{" && !isRecord) return this.machine.run(tokens);
+    const { args, named } = this.arguments(tokens);
+    if (opener === "{") return { kind: "record", fields: named };
+    if (opener === "(" && args.length === 1 && tokens.at(-1)?.text !== ",") return args[0];
+    return this.language === "python" && opener === "[" && tokens.some(({ text }) => text === "for") ? args[0] : args;
+  }
+
+  private arguments(tokens: readonly Token[]): Arguments {
+    const { machine, language } = this;
+    machine.world.budget.spend(tokens.length);
+    const given: Arguments = { args: [], named: new Map() };
+    const loop = language === "python" ? tokens.findIndex(({ text }) => text === "for") : -1;
+    if (loop > 0) return { ...given, args: [comprehension(machine, tokens.slice(0, loop), tokens.slice(loop))] };
+    for (const piece of split(
+      tokens.filter(({ text }) => text !== ";"),
+      ",",
+    )) {
+      const [key, mark] = piece;
+      const keyed = mark?.text === ":" || mark?.text === (language === "python" ? "=" : this.bareCalls ? "=>" : ":");
+      if (key && keyed && key.text !== "lambda") {
+        given.named.set(key.text || textOf(machine.run([key])), machine.run(piece.slice(2)));
+        continue;
+      }
+      const value = machine.run(piece);
+      const spreads = language === "perl" || key?.text === "*" || key?.text === "...";
+      for (const item of spreads ? itemsOf(machine.weigh(value)) : [value]) given.args.push(item);
+    }
+    return given;
+  }
+
+  private postfix(start: Value, bareName: boolean): Value {
+    const { language } = this;
+    let value = start;
+    const bare = bareName && tagged(value) && this.bareCalls && !ACCESS[language].test(this.peek() ?? "");
+    if (bare && !this.indexes(value)) value = this.callValue(value);
+    for (let token = this.tokens[this.at]; token; token = this.tokens[this.at]) {
+      if (ACCESS[language].test(token.text)) {
+        this.at++;
+        if (this.tokens[this.at]?.kind === "name") value = this.access(value, this.tokens[this.at++]?.text ?? "");
+      } else if (token.text === "(" || (language === "javascript" && token.kind === "string" && tagged(value))) {
+        value = this.callValue(value);
+      } else if (
+        token.text === "[" ||
+        (token.text === "{" && language === "perl" && /^(?:\$|->)/.test(this.peek(-1) ?? ""))
+      ) {
+        this.at++;
+        value = this.index(value, inside(token));
+      } else break;
+    }
+    return value;
+  }
+
+  private indexes(value: Value): boolean {
+    const owner = tagged(value);
+    return (
+      owner?.kind === "record" || owner?.kind === "inert" || (this.peek() === "[" && /^[A-Z]/.test(this.peek(-1) ?? ""))
+    );
+  }
+
+  private index(owner: Value, tokens: readonly Token[]): Value {
+    const key = this.machine.run(tokens);
+    const [target, name] = [tagged(owner), tagged(key)];
+    if (target?.kind === "library" && target.name === "Dir") return this.machine.invoke(library("Dir.glob"), [key]);
+    if (Array.isArray(owner) && tokens.length === 2 && tokens[1]?.text === ":")
+      return owner.slice(Number(tokens[0]?.text));
+    if (tokens[0]?.text === "-") return this.machine.member(owner, `-${textOf(key)}`);
+    return this.machine.member(owner, name?.kind === "library" && this.language === "perl" ? name.name : textOf(key));
+  }
+
+  private access(owner: Value, name: string): Value {
+    const constant = this.bareCalls && /^[A-Z]/.test(name);
+    if (constant || (!this.bareCalls && this.peek() !== "(")) {
+      const value = this.machine.member(owner, name);
+      if (this.peek() !== "=") return value;
+      this.at++;
+      return this.value();
+    }
+    return this.machine.invokeMethod(owner, name, this.callArguments());
+  }
+
+  private callValue(callee: Value): Value {
+    const { args, named } = this.callArguments();
+    const result = this.machine.invoke(callee, args, named);
+    // A bare word that is no call, such as a hash key or a file handle, keeps its name.
+    return result ?? (this.tokens.length === 1 && tagged(callee)?.kind === "library" ? callee : undefined);
+  }
+
+  private callArguments(): Arguments {
+    const next = this.tokens[this.at];
+    let tokens: readonly Token[] = [];
+    if (next?.text === "(") tokens = inside(this.tokens[this.at++]);
+    else if (this.language === "javascript") tokens = this.tokens.slice(this.at, ++this.at);
+    else if (next && next.kind !== "operator" && next.text !== "{")
+      tokens = this.takeUntil(
+        ({ text }) => CLAUSE.test(text) || text === "||" || (text === "{" && this.language === "ruby"),
+      );
+    const given = this.arguments(tokens);
+    if (this.language === "ruby" && this.peek() === "{") given.args.push(this.rubyBlock(this.body()));
+    return given;
+  }
+
+  private rubyBlock(tokens: readonly Token[]): Value {
+    const close = tokens[0]?.text === "|" ? tokens.findIndex(({ text }, index) => index > 0 && text === "|") : -1;
+    return this.machine.define(tokens.slice(1, Math.max(close, 0)), close < 0 ? tokens : tokens.slice(close + 1));
+  }
+
+  private header(): readonly Token[] {
+    this.take("await");
+    if (this.language === "javascript" && this.peek() === "(") return inside(this.tokens[this.at++]);
+    const last = this.tokens.length - 1;
+    // Python's header may hold a set or a dictionary; its block comes last.
+    return this.takeUntil((token) => token.text === "{" && (this.language !== "python" || token === this.tokens[last]));
+  }
+
+  private condition(): undefined {
+    const header = this.header();
+    narrow(this.machine, header);
+    this.machine.run(header);
+  }
+
+  private loop(): undefined {
+    const header = this.header();
+    const perl = this.language === "perl";
+    const keyword = header.findIndex(({ text }) =>
+      perl ? text === "(" || text === "[" : text === "in" || text === "of",
+    );
+    const pattern =
+      perl && keyword === 0 ? [{ kind: "name", text: "$_" } as const] : header.slice(0, Math.max(keyword, 0));
+    const items = this.machine.run(header.slice(perl ? Math.max(keyword, 0) : keyword + 1));
+    repeat(this.machine, pattern, perl ? itemsOf(items) : items, this.body());
+  }
+
+  private routine(keyword: string): Value {
+    if (keyword === "lambda" && this.language === "python") {
+      const parameters = this.takeUntil(({ text }) => text === ":");
+      this.at++;
+      return this.machine.define(parameters, this.body());
+    }
+    const name = this.tokens[this.at]?.kind === "name" ? this.tokens[this.at++]?.text : undefined;
+    const header = this.takeUntil(({ text }) => text === "{");
+    const routine = this.machine.define(header[0]?.text === "(" ? inside(header[0]) : header, this.body());
+    this.machine.set(name ?? HOLE, routine);
+    return name ? routine : this.postfix(routine, false);
+  }
+}

@@ -1,0 +1,93 @@
+import { HOLE, wild } from "../../partial-text.js";
+import {
+  base,
+  changesFolder,
+  connects,
+  entries,
+  environment,
+  evaluates,
+  globs,
+  type Handler,
+  here,
+  home,
+  libraryOf,
+  links,
+  names,
+  opens,
+  parent,
+  resolves,
+  runsProgram,
+  runsShell,
+  same,
+  subject,
+  temporary,
+  touches,
+  touchPaths,
+  transfers,
+} from "../calls.js";
+import { isTrue, itemsOf, library, textOf } from "../value.js";
+
+const subprocess: Handler = (call) => {
+  const command = call.arg(0, "args");
+  if (!isTrue(call.option("shell"))) return runsProgram(call, itemsOf(command));
+  return runsShell(call);
+};
+
+const expandsVariables: Handler = ({ args, machine }) =>
+  textOf(args[0]).replace(/\$\{?(\w+)\}?/g, (_, name: string) => machine.environment(name) ?? HOLE);
+
+const splitsWords: Handler = ({ args }) =>
+  (textOf(args[0]).match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, "$2"));
+
+export const python = () =>
+  libraryOf([
+    ["", "open io.open codecs.open os.open gzip.open tarfile.open zipfile.ZipFile", opens],
+    ["", "str list sorted tuple set reversed iter os.fspath shlex.quote sqlalchemy.text textwrap.dedent", same],
+    ["", "exec eval", evaluates],
+    ["", "__import__ importlib.import_module", ({ args }) => library(textOf(args[0]))],
+    ["", "getattr", ({ args, machine }) => machine.member(args[0], textOf(args[1]))],
+    ["", "map", ({ args, machine }) => itemsOf(args[1]).map((item) => machine.invoke(args[0], [item]))],
+    ["", "enumerate", ({ args }) => itemsOf(args[0]).map((item) => [undefined, item])],
+    ["", "Path pathlib.Path pathlib.PurePath pathlib.PosixPath os.path.join", resolves],
+    ["", "Path.home pathlib.Path.home", home],
+    ["", "Path.cwd pathlib.Path.cwd os.getcwd", here],
+    ["os.", "remove unlink rmdir removedirs", touches("delete")],
+    ["os.", "mkdir makedirs chmod chown truncate utime mkfifo", touches("write")],
+    ["os.", "rename renames replace", transfers("move")],
+    ["os.", "symlink link", links],
+    ["os.", "chdir", changesFolder],
+    ["os.", "system popen", runsShell],
+    ["os.", "execv execvp execve execvpe", (call) => runsProgram(call, itemsOf(call.args[1]))],
+    ["os.", "execl execlp", (call) => runsProgram(call, call.args.slice(1))],
+    ["os.", "getenv environ.get", environment],
+    ["os.", "listdir", names],
+    ["os.", "scandir", entries],
+    ["os.", "walk", ({ args }) => [[args[0], [HOLE], [wild("*")]]]],
+    ["os.path.", "expanduser abspath realpath normpath", same],
+    ["os.path.", "expandvars", expandsVariables],
+    ["os.path.", "dirname", parent],
+    ["os.path.", "basename", base],
+    ["shutil.", "rmtree", touches("delete", true)],
+    ["shutil.", "copy copy2 copyfile", transfers("copy")],
+    ["shutil.", "copytree", transfers("copy", true)],
+    ["shutil.", "move", transfers("move")],
+    ["shutil.", "chown make_archive", touches("write")],
+    ["shutil.", "unpack_archive", (call) => touchPaths(call, "write", call.arg(1, "extract_dir") ?? ".")],
+    ["subprocess.", "run call check_call check_output Popen", subprocess],
+    ["", "subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell", runsShell],
+    ["asyncio.", "create_subprocess_exec", (call) => runsProgram(call, call.args)],
+    ["shlex.", "split", splitsWords],
+    ["glob.", "glob iglob", globs],
+    ["tempfile.", "mkdtemp mktemp TemporaryDirectory", temporary],
+    ["tempfile.", "gettempdir", () => "/tmp"],
+    ["", "sqlite3.connect duckdb.connect sqlalchemy.create_engine", connects],
+    [
+      "fileinput.",
+      "input FileInput",
+      (call) => touchPaths(call, isTrue(call.option("inplace")) ? "write" : "read", call.arg(0, "files")),
+    ],
+    ["dotenv.", "load_dotenv dotenv_values get_key", (call) => touchPaths(call, "read", subject(call) ?? ".env")],
+    ["dotenv.", "set_key unset_key", touches("write")],
+    ["pandas.", "read_csv read_json read_table", touches("read")],
+    ["urllib.request.", "urlretrieve", links],
+  ]);

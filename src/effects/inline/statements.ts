@@ -1,0 +1,97 @@
+import { moduleNamed } from "./calls.js";
+import { Expression } from "./expression.js";
+import type { Machine } from "./machine.js";
+import { inside, split, type Token } from "./token.js";
+import { filtered, itemsOf, library, textOf, type Value } from "./value.js";
+
+const EXISTENCE_TEST = /^(?:is_?(?:dir|file)|exists?\??|existsSync|isDirectory|isFile|directory\?|file\?)$/;
+
+/** Follows every branch once, and each loop once for each known item. The value is the last statement's. */
+export function runStatements(machine: Machine, tokens: readonly Token[]): Value {
+  return machine.world.budget.nested(() => {
+    machine.world.budget.spend(tokens.length);
+    let value: Value;
+    for (const statement of split(tokens, ";")) value = runStatement(machine, statement);
+    return value;
+  });
+}
+
+function runStatement(machine: Machine, tokens: readonly Token[]): Value {
+  const { language } = machine.world;
+  const first = tokens[0]?.text;
+  if (language === "python" && (first === "import" || first === "from")) return importPython(machine, tokens);
+  if (language === "javascript" && first === "import" && tokens.at(-2)?.text === "from")
+    return importJavaScript(machine, tokens);
+  if (first === "include" && tokens[1]) return void machine.opened.add(tokens[1].text);
+  const trailing = language === "perl" || language === "ruby" ? tokens.findIndex(isCondition) : -1;
+  if (trailing > 0) narrow(machine, tokens.slice(trailing));
+  const loop = language === "perl" && tokens.at(-1)?.text !== "{" ? tokens.findLastIndex(isLoop) : -1;
+  if (loop > 0 && !tokens.slice(loop).some(({ text }) => text === "{"))
+    return repeat(machine, [{ kind: "name", text: "$_" }], machine.run(tokens.slice(loop + 1)), tokens.slice(0, loop));
+  const equals = language === "python" || language === "ruby" ? tokens.findIndex(({ text }) => text === "=") : -1;
+  const targets = tokens.slice(0, Math.max(equals, 0));
+  if (equals > 1 && targets.every(({ kind, text }, index) => (index % 2 ? text === "," : kind === "name")))
+    return void machine.bind(targets, machine.run(tokens.slice(equals + 1)));
+  return new Expression(machine, tokens).all();
+}
+
+const isLoop = ({ text }: Token) => text === "for" || text === "foreach";
+const isCondition = ({ text }: Token) => text === "if" || text === "unless";
+
+export function repeat(machine: Machine, pattern: readonly Token[], items: Value, body: readonly Token[]): Value[] {
+  const each = Array.isArray(items) && items.length > 0 ? [...items] : [undefined];
+  return each.map((item) => {
+    machine.bind(pattern, item);
+    return machine.run(body);
+  });
+}
+
+/** `body for pattern in items if test`, with any number of further clauses. */
+export function comprehension(machine: Machine, body: readonly Token[], clauses: readonly Token[]): Value[] {
+  return machine.world.budget.nested(() => {
+    machine.world.budget.spend(clauses.length + 1);
+    if (clauses.length === 0) return [machine.run(body)];
+    const next = clauses.findIndex((token, index) => index > 0 && (isLoop(token) || isCondition(token)));
+    const [clause, rest] = next < 0 ? [clauses, []] : [clauses.slice(0, next), clauses.slice(next)];
+    const keyword = clause[0]?.text === "for" ? clause.findIndex(({ text }) => text === "in") : 0;
+    if (keyword <= 0) narrow(machine, clause);
+    const items = machine.run(clause.slice(Math.max(keyword, 0) + 1));
+    if (keyword <= 0) return comprehension(machine, body, rest);
+    return [...itemsOf(items)].flatMap((item) => {
+      machine.bind(clause.slice(1, keyword), Array.isArray(items) ? item : undefined);
+      return comprehension(machine, body, rest);
+    });
+  });
+}
+
+/** After a test of a listed file's name, the variable no longer stands for every file. */
+export function narrow(machine: Machine, condition: readonly Token[]): void {
+  const flatten = (tokens: readonly Token[]): Token[] => tokens.flatMap((token) => [token, ...flatten(inside(token))]);
+  const tokens = flatten(condition);
+  machine.world.budget.spend(tokens.length);
+  const compares = tokens.some(({ kind }) => kind === "string" || kind === "regex");
+  if (!compares && tokens.some(({ text }) => EXISTENCE_TEST.test(text))) return;
+  for (const name of ["$_", ...tokens.map(({ text }) => text)])
+    if (machine.variables.has(name)) machine.set(name, filtered(machine.weigh(machine.lookUp(name))));
+}
+
+function importPython(machine: Machine, tokens: readonly Token[]): undefined {
+  const keyword = tokens.findIndex(({ text }) => text === "import");
+  const dotted = (names: readonly Token[]) => names.map(({ text }) => text).join("");
+  const from = keyword > 0 ? dotted(tokens.slice(1, keyword)) : undefined;
+  const list = tokens[keyword + 1]?.text === "(" ? inside(tokens[keyword + 1]) : tokens.slice(keyword + 1);
+  for (const item of split(list, ",")) {
+    const [name = "", alias] = split(item, "as").map(dotted);
+    if (from && name === "*") machine.opened.add(from);
+    else machine.set(alias ?? name, from ? machine.member(library(from), name) : library(name));
+  }
+}
+
+function importJavaScript(machine: Machine, tokens: readonly Token[]): undefined {
+  const module = moduleNamed(textOf(machine.run(tokens.slice(-1))));
+  for (const token of tokens.slice(1, -2)) {
+    if (token.kind === "name" && token.text !== "as") machine.set(token.text, module);
+    for (const item of split(inside(token), ","))
+      machine.bind(item.slice(-1), machine.member(module, item[0]?.text ?? ""));
+  }
+}

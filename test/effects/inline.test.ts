@@ -1,0 +1,93 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { inlineActions } from "../../src/effects/inline/index.js";
+import { setting, summary } from "./actions.js";
+
+const EXAMPLES = {
+  python: [
+    ["import shutil as s; s.rmtree('.git')", "delete -r .git"],
+    ["from shutil import rmtree as r\nr(path='a')", "delete -r a"],
+    ["from os import *; remove('a')", "delete a"],
+    ["__import__('os').system('git reset --hard')", "posix git reset --hard"],
+    ["print('os.system(\"rm -rf /\")') # os.remove('a')", ""],
+    ["s = '''\nos.remove('a')\n'''\nopen('b', mode='a').write(s)", "write b"],
+    ["p = Path('a') / 'b'\np.write_text(p.read_text().replace('x', 'y'))", "read a/b; write a/b"],
+    ["shutil.rmtree(Path.home() / 'Documents')", "delete -r /home/user/Documents"],
+    ["h = os.environ['HOME']; shutil.rmtree(f'{h}/x')", "delete -r /home/user/x"],
+    ["open(f'profile/{name}.md', 'w')", "write profile/….md"],
+    [
+      "for d in ['a', 'b']:\n    if ok:\n        os.remove(d)\n\n    os.mkdir(d)\nopen('c')",
+      "delete a; write a; delete b; write b; read c",
+    ],
+    ["[p.unlink() for p in Path('a').glob('*.md')]", "delete -g a/*.md"],
+    ["for f in os.listdir('.'):\n  if f.endswith('.tmp'): shutil.rmtree(f)", "delete -r ?"],
+    ["for f in os.listdir('a'): os.remove(os.path.join('a', f))", "delete -g a/*"],
+    ["def wipe(p):\n    shutil.rmtree(p)\nwipe('a')", "delete -r a"],
+    ["with open(sys.argv[1]) as f, open('%s.bak' % 'b', 'w') as g:\n  g.write(f.read())", "read first; write b.bak"],
+    ["subprocess.run(['git', 'clean'] + ['-f'], cwd='app')", "spawn git clean -f @app"],
+    ["subprocess.run('git stash clear'.split())", "spawn git stash clear"],
+    ["subprocess.run('rm -rf {}'.format('a'), shell=True)", "posix rm -rf a"],
+    ["a, b = 'x', 'y'\nshutil.move(a, b)", "move -r x y"],
+    ["c = sqlite3.connect('a.db'); c.cursor().execute('DROP TABLE users')", "sql DROP TABLE users"],
+    ["c = sqlite3.connect(':memory:'); c.execute('DROP TABLE users')", ""],
+    ["items = ['.env']; items.remove('.env')", ""],
+  ],
+  javascript: [
+    ["require('node:fs').rmSync('a', {recursive: true})", "delete -r a"],
+    ["const {rm: r} = require('fs/promises'); await r('a')", "delete a"],
+    ["import * as f from 'fs'\nimport {join} from 'path'\nf.promises.writeFile(join('a', 'b'), '')", "write a/b"],
+    ["fs.rmSync(`${os.homedir()}/x`, {\n force: true,\n recursive: true\n})", "delete -r /home/user/x"],
+    ["['a', 'b'].forEach(d => fs.unlinkSync(d))", "delete a; delete b"],
+    ["for (const f of fs.readdirSync('a')) { fs.unlinkSync('a/' + f) }", "delete -g a/*"],
+    ["(async () => { await fs.promises.readFile(process.argv[1]) })()", "read first"],
+    ["import('fs').then(fs => fs.unlinkSync('a'))", "delete a"],
+    ["child_process.spawnSync('git', ['clean', '-f'], {cwd: 'a'})", "spawn git clean -f @a"],
+    ["/['/]DROP/.exec('DROP TABLE a'); // fs.rmSync('a')\nfs.readFileSync('b')", "read b"],
+    ["try { if (x) fs.unlinkSync('a') } catch (e) { fs.mkdirSync('b') }", "delete a; write b"],
+    ["new (require('pg').Client)().query('TRUNCATE users')", "sql TRUNCATE users"],
+  ],
+  perl: [
+    ['system("rm -rf $ENV{HOME}/x")', "posix rm -rf /home/user/x"],
+    ["system 'git', 'clean' or die", "spawn git clean"],
+    ["use File::Path qw(rmtree); my $d = 'a'; rmtree($d . '/b')", "delete -r a/b"],
+    ["open(my $f, '>>', 'a') or die; open F, '<b'; print <F>", "write a; read b"],
+    ["unlink glob 'a/*'", "delete -g a/*"],
+    ["unlink $_ for qw(a b)", "delete a; delete b"],
+    ["foreach my $f ('a', 'b') { unlink $f }", "delete a; delete b"],
+    ["print `git status`", "posix git status"],
+    ["s/unlink 'a'/system('b')/g; print if /`rm`/", ""],
+  ],
+  ruby: [
+    ["require 'fileutils'; FileUtils.rm_rf File.expand_path('~/x')", "delete -r ~/x"],
+    ['FileUtils.rm_rf("#{Dir.home}/x")', "delete -r /home/user/x"],
+    ["FileUtils.rm_rf(ENV['HOME'], noop: true)", ""],
+    ["%w[a b].each { |f| File.delete(f) }", "delete a; delete b"],
+    ["Dir['a/*'].each do |f|\n if File.file?(f)\n File.delete f\n end\nend", "delete -g a/*"],
+    ["File.open('a', 'w') { |f| f.write File.read('b') }", "write a; read b"],
+    ["puts <<~TEXT\n  system('a')\nTEXT\n%x(ls)", "posix ls"],
+  ],
+};
+
+describe.each(Object.entries(EXAMPLES))("%s", (language, examples) => {
+  const lower = (source) => summary(inlineActions(language, source, setting));
+
+  test.each(examples)("%s", (source, expected) => {
+    expect(lower(source)).toBe(expected);
+    expect(lower(`\uFEFF${source.replaceAll("\n", "\r\n")}`)).toBe(expected);
+  });
+
+  test("reads any shuffle of the examples' pieces", () => {
+    const pieces = examples.flatMap(([source]) => source.match(/\w+|\W/g));
+    const sources = fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: "max" });
+    fc.assert(
+      fc.property(sources, (parts) => Array.isArray(inlineActions(language, parts.join(""), setting))),
+      { seed: 4, numRuns: 1000 },
+    );
+  });
+
+  test("gives up on endless nesting and on values that keep doubling", () => {
+    expect(lower("(".repeat(50_000))).toBe("unparsed");
+    const name = language === "perl" ? "$a" : "a";
+    expect(lower(`${name} = 'x';${`${name} = ${name} + ${name};`.repeat(100)}`)).toBe("unparsed");
+  });
+});
