@@ -35,7 +35,7 @@ export function recall(place: MemoryPlace, query: string, { limit = 10 } = {}): 
 /** The notes that are worth adding to a prompt unasked. Saved work never is. */
 export function relevantNotes(place: MemoryPlace, prompt: string, limit: number): Recalled {
   const shelves = readShelves(place);
-  const matches = rank(prompt, listsOf(shelves)).filter(({ isRelevant }) => isRelevant);
+  const matches = rank(prompt, entriesOf(shelves)).filter(({ isRelevant }) => isRelevant);
   const least = SHARE_OF_BEST * (matches[0]?.score ?? 0);
   const best = matches.filter(({ score }) => score >= least).map(({ entry }) => entry);
   return recalled(place, shelves, best, limit);
@@ -43,14 +43,14 @@ export function relevantNotes(place: MemoryPlace, prompt: string, limit: number)
 
 /** Matches by words, then by plain text, which finds a single character or a piece of a name. */
 function search(query: string, files: readonly MemoryFile[]): Entry[] {
-  const lists = listsOf(files);
+  const entries = entriesOf(files);
   const piece = query.trim().toLowerCase();
-  const holdingPiece = lists.flat().filter(({ text }) => text.toLowerCase().includes(piece));
-  return [...rank(query, lists).map(({ entry }) => entry), ...holdingPiece];
+  const holdingPiece = entries.filter(({ text }) => text.toLowerCase().includes(piece));
+  return [...rank(query, entries).map(({ entry }) => entry), ...holdingPiece];
 }
 
-function listsOf(files: readonly MemoryFile[]): (readonly Entry[])[] {
-  return files.map(({ entries }) => entries);
+function entriesOf(files: readonly MemoryFile[]): Entry[] {
+  return files.flatMap(({ entries }) => entries);
 }
 
 function recalled(place: MemoryPlace, files: readonly MemoryFile[], found: readonly Entry[], limit: number): Recalled {

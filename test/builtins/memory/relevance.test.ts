@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { fillerNotes } from "../../../bench/notes.mjs";
 import { rank } from "../../../src/builtins/memory/search/rank.js";
 import { stemOf } from "../../../src/builtins/memory/search/stem.js";
+import { finderOf, termsOf } from "../../../src/builtins/memory/search/terms.js";
 
 const RELATED: Record<string, string[]> = {
   "Deployments go through the staging cluster first, and need approval from the release manager.": [
@@ -64,23 +65,24 @@ const UNRELATED = [
 ];
 
 const entries = (texts: string[]) => texts.map((text, line) => ({ text, line, file: "notes.md" }));
-const offered = (prompt: string, lists) =>
-  rank(prompt, lists).flatMap(({ entry, isRelevant }) => (isRelevant ? entry.text : []));
+const offered = (prompt: string, notes) =>
+  rank(prompt, notes).flatMap(({ entry, isRelevant }) => (isRelevant ? entry.text : []));
 const all = entries(Object.keys(RELATED));
-const filler = entries(fillerNotes(5000));
+const many = [...all, ...entries(fillerNotes(5000))];
 const pairs = Object.entries(RELATED).flatMap(([note, prompts]) => prompts.map((prompt) => [prompt, note]));
 
 describe.each([
-  ["the only note", (note: string) => [entries([note])]],
-  ["one of a dozen", () => [all]],
-  ["one of 5,000", () => [all, filler]],
-])("%s", (_, listsWith) => {
+  ["the only note", (note: string) => entries([note])],
+  ["one of a dozen", () => all],
+  ["one of 5,000", () => many],
+])("%s", (_, storeWith) => {
   test.each(pairs)("is first for: %s", (prompt, note) => {
-    expect(offered(prompt, listsWith(note))[0]).toBe(note);
+    expect(offered(prompt, storeWith(note))[0]).toBe(note);
   });
 
   test.each(UNRELATED)("is not offered for: %s", (prompt) => {
-    expect(Object.keys(RELATED).flatMap((note) => offered(prompt, listsWith(note)))).toEqual([]);
+    const stores = new Set(Object.keys(RELATED).map(storeWith));
+    expect([...stores].flatMap((notes) => offered(prompt, notes))).toEqual([]);
   });
 });
 
@@ -105,4 +107,11 @@ test.each([
   "parse parser parsing",
 ])("one stem for: %s", (forms) => {
   expect(new Set(forms.split(" ").map(stemOf)).size).toBe(1);
+});
+
+test("the quick scan finds every term of a text", () => {
+  const odd = "Wrote K8s DBs, über Café ＡＰＩ myHTTPServer x86Port 2FA éa Ёлка folder_name naïve e\u0301cole ran 8080";
+  for (const text of [odd, ...pairs.flat()]) {
+    for (const term of termsOf(text)) expect(finderOf([term])(text), text).toEqual([term]);
+  }
 });

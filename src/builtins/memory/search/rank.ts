@@ -1,5 +1,5 @@
 import type { Entry } from "../entries.js";
-import { type Term, termsOf } from "./terms.js";
+import { finderOf, type Term, termsOf } from "./terms.js";
 
 /** What a common word counts for, where any other counts 1. */
 const COMMON_WEIGHT = 0.3;
@@ -9,6 +9,8 @@ const RARE = 5;
 const NEEDED = { share: 0.2, least: 1, most: 3 };
 /** A note that holds this share of the query needs no more. */
 const MOST_OF_QUERY = 0.6;
+/** Of two notes that share as much, the shorter is ahead; by little while both are under this many characters. */
+const USUAL_LENGTH = 100;
 /** Of a longer query, the start and the end are searched: what lies between is usually pasted. */
 const LONGEST_QUERY = 4000;
 
@@ -19,79 +21,46 @@ export interface Match {
   readonly isRelevant: boolean;
 }
 
-interface Index {
-  /** For each term, the positions of the entries that hold it. */
-  readonly holders: Map<string, number[]>;
-  readonly weights: readonly number[];
-}
-
-const indexes = new WeakMap<readonly Entry[], Index>();
-
-/** The entries that match, best first and, between equals, newest first. Each list is indexed once. */
-export function rank(query: string, lists: readonly (readonly Entry[])[]): Match[] {
+/** The entries that match, best first and, between equals, newest first. One scan costs less than building an index. */
+export function rank(query: string, entries: readonly Entry[]): Match[] {
   const half = LONGEST_QUERY / 2;
-  const searched = query.length > LONGEST_QUERY ? `${query.slice(0, half)} ${query.slice(-half)}` : query;
-  const terms = [...new Map(termsOf(searched).map((term) => [term.key, term])).values()];
+  const terms = distinctTerms(query.length > LONGEST_QUERY ? `${query.slice(0, half)} ${query.slice(-half)}` : query);
   if (terms.length === 0) return [];
-  const rarity = rarityIn(lists, terms);
+  const find = finderOf(terms);
+  const found = entries.map((entry) => ({ entry, shared: find(entry.text) }));
+  const rarity = rarityIn(found);
   const queryWeight = weigh(terms, terms);
 
-  const matches = lists.flatMap((entries) => {
-    const index = indexOf(entries);
-    return [...sharedTerms(index, terms)].flatMap(([position, shared]): Match[] => {
-      const isTelling = shared.some((term) => !term.isCommon);
-      const isWholeQuery = shared.length === terms.length;
-      if (!isTelling && !isWholeQuery) return [];
-      const evidence = weigh(shared, terms, rarity);
-      const entryWeight = index.weights[position] ?? 1;
-      const needed = Math.min(Math.max(NEEDED.share * Math.sqrt(queryWeight * entryWeight), NEEDED.least), NEEDED.most);
-      const isRelevant = isTelling
-        ? evidence >= needed || weigh(shared, terms) >= MOST_OF_QUERY * queryWeight
-        : shared.length > 1;
-      return [{ entry: entries[position] as Entry, score: evidence / (entryWeight + 10) ** 0.25, isRelevant }];
-    });
-  });
+  const matches: Match[] = [];
+  for (const { entry, shared } of found) {
+    const isTelling = shared.some((term) => !term.isCommon);
+    if (!isTelling && shared.length < terms.length) continue;
+    const evidence = weigh(shared, terms, rarity);
+    const isRelevant = isTelling
+      ? weigh(shared, terms) >= MOST_OF_QUERY * queryWeight || isEnough(evidence, queryWeight, entry)
+      : shared.length > 1;
+    matches.push({ entry, score: evidence / (entry.text.length + USUAL_LENGTH) ** 0.25, isRelevant });
+  }
   return matches.reverse().sort((first, second) => second.score - first.score);
 }
 
-function indexOf(entries: readonly Entry[]): Index {
-  const known = indexes.get(entries);
-  if (known) return known;
-  const holders = new Map<string, number[]>();
-  const weights = entries.map(({ text }, position) => {
-    let weight = 0;
-    for (const term of termsOf(text)) {
-      const positions = holders.get(term.key);
-      if (positions?.at(-1) === position) continue;
-      if (positions) positions.push(position);
-      else holders.set(term.key, [position]);
-      weight += weightOf(term, term.overlaps);
-    }
-    return weight;
-  });
-  indexes.set(entries, { holders, weights });
-  return { holders, weights };
+function distinctTerms(text: string): Term[] {
+  return [...new Map(termsOf(text).map((term) => [term.key, term])).values()];
 }
 
-function sharedTerms({ holders }: Index, terms: readonly Term[]): Map<number, Term[]> {
-  const shared = new Map<number, Term[]>();
-  for (const term of terms) {
-    for (const position of holders.get(term.key) ?? []) {
-      if (!shared.get(position)?.push(term)) shared.set(position, [term]);
-    }
-  }
-  return shared;
+function isEnough(evidence: number, queryWeight: number, { text }: Entry): boolean {
+  if (evidence < NEEDED.least || evidence >= NEEDED.most) return evidence >= NEEDED.most;
+  const entryWeight = distinctTerms(text).reduce((sum, term) => sum + weightOf(term, term.overlaps), 0);
+  return evidence >= NEEDED.share * Math.sqrt(queryWeight * entryWeight);
 }
 
 /** 1 for a term that few notes hold, falling towards 0 for one that thousands do. */
-function rarityIn(lists: readonly (readonly Entry[])[], terms: readonly Term[]): Map<Term, number> {
-  const total = lists.reduce((sum, entries) => sum + entries.length, 10 * RARE);
-  return new Map(
-    terms.map((term) => {
-      const count = lists.reduce((sum, entries) => sum + (indexOf(entries).holders.get(term.key)?.length ?? 0), 0);
-      return [term, Math.log(total / Math.max(count, RARE)) / Math.log(total / RARE)];
-    }),
-  );
+function rarityIn(found: readonly { shared: readonly Term[] }[]): Map<Term, number> {
+  const total = found.length + 10 * RARE;
+  const counts = new Map<Term, number>();
+  for (const { shared } of found) for (const term of shared) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const rarityOf = (count: number) => Math.log(total / Math.max(count, RARE)) / Math.log(total / RARE);
+  return new Map([...counts].map(([term, count]) => [term, rarityOf(count)]));
 }
 
 /** The weight of some of a query's terms. Two that overlap do not count as two words. */

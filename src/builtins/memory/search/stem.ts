@@ -8,7 +8,12 @@ const SAME_AS = `built:build wrote:write written:write ran:run sent:send broke:b
   param:parameter arg:argument lib:library pkg:package app:application spec:specification apis:api clis:cli uris:uri
   alias:alias bias:bias canvas:canvas embed:embed`;
 
-let sameAs: Map<string, string> | undefined;
+let table: Map<string, string> | undefined;
+
+function sameAs(): Map<string, string> {
+  table ??= new Map(SAME_AS.split(/\s+/).map((pair) => pair.split(":") as [string, string]));
+  return table;
+}
 
 /** A lower-case English word without its plural or tense: "retries" and "retried" give what "retry" gives. */
 export function baseOf(word: string): string {
@@ -26,10 +31,15 @@ export function stemOf(word: string): string {
   return tidy(stem);
 }
 
+/** The first two letters that a word with this stem can have. */
+export function startsOf(stem: string): string[] {
+  const start = stem.slice(0, 2);
+  return [start, ...[...sameAs()].flatMap(([form, word]) => (word.startsWith(start) ? form.slice(0, 2) : []))];
+}
+
 function uninflect(word: string): string {
-  sameAs ??= new Map(SAME_AS.split(/\s+/).map((pair) => pair.split(":") as [string, string]));
   const singular = word.replace(/(?<=..)ie[sd]$/, "y").replace(/(?<=.[^siu])s$/, "");
-  const known = sameAs.get(word) ?? sameAs.get(singular);
+  const known = sameAs().get(word) ?? sameAs().get(singular);
   if (known) return known;
   const bare = singular.replace(/(?:ing|(?<!e)ed)$/, "");
   return bare.length >= 3 && /[aeiouy]/.test(bare) ? bare : singular;

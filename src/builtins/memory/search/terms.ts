@@ -1,11 +1,13 @@
-import { baseOf, stemOf } from "./stem.js";
+import { baseOf, startsOf, stemOf } from "./stem.js";
 import { COMMON_CHINESE, COMMON_WORDS, EMPTY_CHINESE, EMPTY_WORDS } from "./vocabulary.js";
 
 /** Thai, kana, Han and Hangul: scripts whose words are not set apart, and are searched as pairs of characters. */
 const UNSPACED = "\\u0e00-\\u0e7f\\u3041-\\u30fa\\u30fc\\u3400-\\u9fff\\uac00-\\ud7af";
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, "g");
 /** Letters as ranges: Unicode property classes take longer to compile than a search takes. */
-const WORD = /[0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u0370-\u0dff\u10a0-\u10ff\u1e00-\u1fff]{2,64}/g;
+const OTHER_LETTERS = "\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u02af\\u0370-\\u0dff\\u10a0-\\u10ff\\u1e00-\\u1fff";
+const LETTER = `[0-9A-Za-z${OTHER_LETTERS}]`;
+const WORD = new RegExp(`${LETTER}{2,64}`, "g");
 const LONGEST_WORD_CACHE = 200_000;
 
 export interface Term {
@@ -24,6 +26,33 @@ export function termsOf(text: string): Term[] {
     for (const part of run.split(lists().emptyChinese)) addPairs(part, terms);
   }
   return terms;
+}
+
+/**
+ * Gives a function that says which of `terms` a text holds, in their order. It stems only the words that could be one
+ * of them: those that start alike, or that hold an inner capital or a letter outside ASCII.
+ */
+export function finderOf(terms: readonly Term[]): (text: string) => Term[] {
+  const positions = new Map(terms.map(({ key }, at) => [key, at]));
+  const hasPairs = terms.some(({ key }) => key.match(UNSPACED_RUN));
+  const starts = new Set(terms.flatMap(({ key }) => startsOf(key)).filter((start) => /^\w\w$/.test(start)));
+  const alike = [...starts].map((start) => `${start}|${start.charAt(0).toUpperCase()}${start.charAt(1)}|`).join("");
+  const unusual = `[${OTHER_LETTERS}]|[0-9A-Za-z][0-9a-z]{0,62}[A-Z${OTHER_LETTERS}]`;
+  const candidate = new RegExp(`(?<!${LETTER})(?:${alike}${unusual})${LETTER}{0,62}`, "g");
+
+  return (text) => {
+    const plain = text.normalize("NFKC");
+    const found: number[] = [];
+    const look = (key: string) => {
+      const at = positions.get(key);
+      if (at !== undefined && !found.includes(at)) found.push(at);
+    };
+    for (const word of plain.match(candidate) ?? []) for (const { key } of termsOfWord(word)) look(key);
+    for (const run of (hasPairs && plain.match(UNSPACED_RUN)) || []) {
+      for (let at = 0; at < run.length - 1; at++) look(run.slice(at, at + 2));
+    }
+    return found.sort((first, second) => first - second).map((at) => terms[at] as Term);
+  };
 }
 
 const wordCache = new Map<string, readonly Term[]>();

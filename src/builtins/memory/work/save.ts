@@ -67,12 +67,9 @@ export function saveTranscript(event: Event, context: Context): void {
 /** Keeps lasting decisions among the notes, unless a note says as much. */
 export function learn(context: Context, texts: readonly string[]): void {
   if (texts.length === 0 || context.policy.memory?.save_work === false) return;
-  const shelves = readShelves(context);
+  const notes = readShelves(context).flatMap(({ entries }) => entries);
   const isNew = (text: string) => {
-    const [best] = rank(
-      text,
-      shelves.map(({ entries }) => entries),
-    );
+    const [best] = rank(text, notes);
     return termsOf(text).length > 0 && (!best || shareIn(text, best.entry.text) < 1);
   };
   const fresh = [...new Set(texts.map((text) => storable(text, LONGEST_NOTE)))].filter(isNew);
