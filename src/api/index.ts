@@ -1,1 +1,24 @@
+export type { Damage, Diagnostic } from "../dialects/diagnostic.js";
+export type { DialectName, Handler } from "../dialects/hook.js";
+export type {
+  Delivery,
+  IgnoredField,
+  Outcome,
+  Permission,
+  Run,
+  RunStart,
+  RunStatus,
+  Unmatched,
+} from "../dialects/outcome.js";
+export type { HookScope, HookState, ListedHook } from "../engine/config/listing.js";
+export { createEngine } from "../engine/engine.js";
+export type {
+  Engine,
+  EngineOptions,
+  EventInput,
+  EventName,
+  EventOutcome,
+  HookModel,
+  McpConnection,
+} from "../engine/types.js";
 export type { AgentName } from "../model/agent.js";

@@ -59,6 +59,8 @@ export interface Hook {
   readonly source: string;
   /** The handler's place in that file, such as `$.hooks.Stop[0].hooks[1]`. */
   readonly path: string;
+  /** Codex: its place among all the hooks that are loaded. */
+  readonly order?: number;
   /** Variables for this hook alone, such as a plugin's root. */
   readonly env?: Readonly<Record<string, string>>;
   /** Claude Code: the hook applies only once this skill has been used. */

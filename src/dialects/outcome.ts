@@ -80,13 +80,19 @@ export interface Outcome<Output = JsonObject> extends Ruling<Output> {
   /** One for each handler started, in configuration order. */
   readonly runs: readonly Run[];
   readonly unmatched: readonly Unmatched[];
+  /** The call's arguments as they were, when `updatedInput` replaces them. */
+  readonly originalInput?: unknown;
   /** The dispatch was cancelled, so hooks may not have had their say. */
   readonly aborted?: boolean;
 }
 
 /** What background hooks have left for the next model call. */
 export interface Delivery {
+  /** Text for the model. */
   readonly context: readonly string[];
+  /** Claude Code: for the model too, what each hook that exited with code 2 said. */
+  readonly feedback: readonly string[];
+  /** Text for the user. */
   readonly systemMessages: readonly string[];
   /** An `asyncRewake` hook asks for a new turn, even in an idle session. */
   readonly wake: boolean;

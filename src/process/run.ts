@@ -18,6 +18,8 @@ export interface RunOptions {
   readonly drainMs?: number;
   /** The time between SIGTERM and SIGKILL. With 0, the default, only SIGKILL is sent. */
   readonly graceMs?: number;
+  /** Sees stdout as it arrives. */
+  readonly onStdout?: (chunk: Buffer) => void;
   /** Windows only: the arguments are already quoted. */
   readonly verbatimArguments?: boolean;
 }
@@ -85,6 +87,7 @@ export function runProcess(program: string, args: readonly string[], options: Ru
     }
 
     options.signal?.addEventListener("abort", abort);
+    if (options.onStdout) child.stdout?.on("data", options.onStdout);
     child.on("error", (error) => {
       ending ??= notStarted(error);
       finish();
@@ -92,6 +95,8 @@ export function runProcess(program: string, args: readonly string[], options: Ru
     child.on("exit", (code, signal) => {
       if (cutShort) return;
       ending = signal ? { kind: "signal", signal } : { kind: "exit", code: code ?? 1 };
+      // A process that was killed has had no chance to end its children.
+      if (signal) void killTree(child, 0);
       const drainMs = options.drainMs ?? DEFAULT_DRAIN_MS;
       // After a stall, timers fire before pipes are polled; setImmediate lets waiting output be read first.
       if (Number.isFinite(drainMs)) drain = setTimeout(() => setImmediate(finish), drainMs);

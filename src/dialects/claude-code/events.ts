@@ -173,3 +173,10 @@ export function claudeCodeTimeout(eventName: string, { type, timeout }: Handler)
   if (type === "prompt") return 30;
   return type === "agent" ? 60 : (claudeCodeEvent(eventName)?.timeout ?? 600);
 }
+
+/** The rules of an event that is known to be Claude Code's. */
+export function claudeCodeRules(name: string): ClaudeCodeEvent {
+  const rules = claudeCodeEvent(name);
+  if (!rules) throw new TypeError(`"${name}" is not a Claude Code event.`);
+  return rules;
+}

@@ -188,3 +188,10 @@ export function takesContext(event: CodexEvent): boolean {
 export function codexTimeout(event: CodexEvent, written: number | undefined): number {
   return event.brief ? Math.min(Math.max(written ?? 1, 1), 3) : Math.max(written ?? 600, 1);
 }
+
+/** The rules of an event that is known to be Codex's. */
+export function codexRules(name: string): CodexEvent {
+  const rules = codexEvent(name);
+  if (!rules) throw new TypeError(`"${name}" is not a Codex event.`);
+  return rules;
+}

@@ -42,7 +42,13 @@ export async function discoverCodex(search: Search): Promise<Discovery> {
     bypass: search.bypassHookTrust === true,
     states: mergeEntries(mayRecordTrust, (settings) => tableAt(tableAt(settings, "hooks"), "state")),
   };
-  const hooks = sources.flatMap((source) => source.hooks.map((hook) => listed(hook, source, switches)));
+  let loaded = 0;
+  const hooks = sources.flatMap((source) =>
+    source.hooks.map((hook) => {
+      const order = hook.skipped || source.untrusted ? undefined : loaded++;
+      return listed({ ...hook, order }, source, switches);
+    }),
+  );
   return { hooks, diagnostics, project, settings: {} };
 }
 

@@ -1,0 +1,108 @@
+import { parseObject } from "../../model/json.js";
+import type { HandlerResult, Reading } from "../dialect.js";
+import type { Handler, Hook, Payload } from "../hook.js";
+import { describeFault, ignore, ignoredMismatch, ignoredText, replyShape, voiding } from "../ignored.js";
+import { mismatches } from "../shape.js";
+import { CLAUDE_CODE_REPLY, claudeCodeRules, claudeCodeTimeout } from "./events.js";
+import { readClaudeCodeReply } from "./reply.js";
+
+/** A reading whose status is still to be settled. */
+export type Draft = Omit<Reading, "status">;
+
+const NO_STDERR = "No stderr output";
+/** What an interpreter says of a script that is not there, as it exits with code 2. */
+const MISSING_SCRIPT = /no such file|can't open/i;
+
+/** What Claude Code makes of one handler's result. */
+export function readClaudeCode({ handler }: Hook, payload: Payload, result: HandlerResult): Reading {
+  const { fault, exitCode, judgement } = result;
+  const event = payload.hook_event_name;
+  if (judgement) return { status: "success", ...readJudgement(handler, event, judgement) };
+  const draft = fault
+    ? { error: describeFault(fault, claudeCodeTimeout(event, handler)), ignored: discarded(result) }
+    : withExitCode(readOutput(handler, payload, result), event, result);
+  const isCancelled = fault?.kind === "timeout" || fault?.kind === "aborted";
+  const status = isCancelled ? "cancelled" : draft.error !== undefined || exitCode !== 0 ? "error" : "success";
+  return { status, ...(failsClosed(handler, event, draft, result) ? closed(draft, result) : draft) };
+}
+
+function discarded({ stdout }: HandlerResult): Draft["ignored"] {
+  return stdout.trim() ? [voiding("stdout", "the hook did not finish well, so it is not read")] : [];
+}
+
+function readOutput(handler: Handler, payload: Payload, { stdout, exitCode }: HandlerResult): Draft {
+  const event = payload.hook_event_name;
+  const { specific, plainText } = claudeCodeRules(event);
+  const text = stdout.trim();
+  if (!text.startsWith("{") || !text.endsWith("}")) {
+    if (text && handler.type === "http")
+      return invalid([voiding("stdout", "a response must be a JSON object, or empty")]);
+    const use = text && exitCode === 0 ? plainText : undefined;
+    const ignored = ignoredText(text, event, plainText !== undefined);
+    if (use === "context") return { context: text, ignored };
+    return { output: use && { [use]: use === "worktreePath" ? text.split("\n").at(-1)?.trim() : text }, ignored };
+  }
+
+  const reply = parseObject(text);
+  if (!reply) return invalid([voiding("stdout", "it is in braces but is not one valid JSON object")]);
+  const found = mismatches(reply, replyShape(CLAUDE_CODE_REPLY, specific ?? {}, [event]));
+  const ignored = found.map((mismatch) => ignoredMismatch(mismatch, specific, mismatch.kind !== "unknown"));
+  if (!specific && reply.hookSpecificOutput !== undefined)
+    ignored.push(voiding("hookSpecificOutput", `${event} has none`));
+  if (ignored.some(({ voids }) => voids)) return invalid(ignored);
+  const draft = readClaudeCodeReply(payload, reply);
+  const output =
+    plainText === "instructions" && exitCode === 0 ? { ...draft.output, instructions: text } : draft.output;
+  return { ...draft, output, ignored: [...ignored, ...draft.ignored] };
+}
+
+function invalid(ignored: Draft["ignored"]): Draft {
+  const causes = ignored.filter(({ voids }) => voids).map(({ field, reason }) => `${field}: ${reason}`);
+  return { error: `hook returned invalid JSON output (${causes.slice(0, 3).join("; ")})`, ignored };
+}
+
+/** Valid JSON counts whatever the exit code, and exit 2 adds a block to it. */
+function withExitCode(draft: Draft, event: string, { exitCode, stdout, stderr }: HandlerResult): Draft {
+  if (exitCode === 0) return draft;
+  const { blocks, sendsBack } = claudeCodeRules(event);
+  const said = stderr.trim();
+  const error = `hook exited with code ${exitCode}${said && `: ${said.slice(0, 1000)}`}`;
+  const failed = (why: string) => ({ ...draft, error, ignored: [...draft.ignored, ignore("exit code", why)] });
+  if (exitCode !== 2) return blocks && !draft.blocks ? failed(`only 2 blocks, not ${exitCode}`) : { ...draft, error };
+  if (!blocks) return failed(`2 does not block on ${event}`);
+  if (sendsBack && !stdout.trim() && MISSING_SCRIPT.test(said)) {
+    return failed(`on ${event}, 2 does not block when stderr speaks of a missing file`);
+  }
+  return { ...blocked(draft, said || NO_STDERR, true), error: undefined };
+}
+
+function failsClosed(handler: Handler, event: string, { error }: Draft, { fault }: HandlerResult): boolean {
+  if (error === undefined) return false;
+  if (event === "WorktreeCreate" || (event === "PreModelSwitch" && fault?.kind === "timeout")) return true;
+  const { blocks, sendsBack } = claudeCodeRules(event);
+  return handler.onFailure === "block" && (event === "PermissionRequest" || (blocks !== undefined && !sendsBack));
+}
+
+function closed(draft: Draft, { exitCode, stderr }: HandlerResult): Draft {
+  const ignored = draft.ignored.filter(({ field }) => field !== "exit code");
+  return {
+    ...(exitCode ? blocked(draft, stderr.trim() || NO_STDERR, true) : blocked(draft, draft.error, false)),
+    ignored,
+  };
+}
+
+/** A block in the JSON keeps its own reason. */
+function blocked(draft: Draft, reason: string | undefined, isStderr: boolean): Draft {
+  return draft.blocks ? draft : { ...draft, blocks: true, permission: "deny", reason, isStderr };
+}
+
+function readJudgement(handler: Handler, event: string, judgement: NonNullable<HandlerResult["judgement"]>): Draft {
+  if (judgement.ok) return { ignored: [] };
+  const { blocks, halt } = claudeCodeRules(event);
+  const isStop = event === "Stop" || event === "SubagentStop";
+  if (!blocks) return { ignored: [ignore("ok", `false has no effect on ${event}`)] };
+  if (isStop && judgement.impossible) return { ignored: [ignore("ok", "the condition was judged impossible")] };
+  const reason = judgement.reason || undefined;
+  const stops = handler.type === "prompt" && !handler.continueOnBlock && !isStop && halt !== undefined;
+  return { blocks: true, permission: "deny", reason, stops, stopReason: stops ? reason : undefined, ignored: [] };
+}

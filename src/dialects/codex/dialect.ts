@@ -1,0 +1,39 @@
+import { asString } from "../../model/json.js";
+import { type Dialect, present } from "../dialect.js";
+import { rowOf } from "../shape.js";
+import { CODEX_TOOL_ALIASES, codexEvent, codexRules, codexTimeout } from "./events.js";
+import { foldCodex } from "./fold.js";
+import { compileCodexMatcher } from "./matcher.js";
+import { readCodex } from "./read.js";
+import { spillCodex } from "./spill.js";
+
+export const codexDialect: Dialect = {
+  name: "codex",
+  hasEvent: (name) => codexEvent(name) !== undefined,
+
+  async match({ matcher }, payload) {
+    const { matchOn } = codexRules(payload.hook_event_name);
+    if (!matchOn) return { matched: true, payload };
+    const name = asString(payload[matchOn]) ?? "";
+    const aliases = (matchOn === "tool_name" && rowOf(CODEX_TOOL_ALIASES, name)) || [];
+    try {
+      const test = await compileCodexMatcher(matcher);
+      if (!test || test(name) || aliases.some(test)) return { matched: true, payload };
+      return { matched: false, reason: `the matcher "${matcher}" does not match "${name}"` };
+    } catch {
+      return { matched: false, reason: `the matcher "${matcher}" is not a valid Rust regular expression` };
+    }
+  },
+
+  timeoutOf: ({ event, handler }) => codexTimeout(codexRules(event), handler.timeout),
+  isBackground: ({ event, handler }) => handler.type === "command" && handler.async === true && event !== "SessionEnd",
+  read: readCodex,
+  fold: foldCodex,
+
+  deliver: ({ handler }, _result, { context, systemMessage }, options) => ({
+    context: present([context]).map((text) => spillCodex(text, options, handler.additionalContextLimit)),
+    feedback: [],
+    systemMessages: present([systemMessage]),
+    wake: false,
+  }),
+};

@@ -1,0 +1,95 @@
+import type { JsonObject } from "../model/json.js";
+import type { DialectName, Hook, Payload } from "./hook.js";
+import type { Delivery, IgnoredField, Permission, Ruling, RunStatus } from "./outcome.js";
+
+/** Why a handler gave no answer. */
+export interface Fault {
+  readonly kind: "timeout" | "aborted" | "signal" | "unknown-server" | "tool-error" | "other";
+  /** For a signal, a server or a tool's error: its name or text alone. */
+  readonly detail: string;
+}
+
+/** What a handler did, before any agent's rules are applied. It has an exit code or a fault. */
+export interface HandlerResult {
+  /** 0 for a handler that is not a command, and that answered. */
+  readonly exitCode?: number;
+  readonly fault?: Fault;
+  readonly stdout: string;
+  readonly stderr: string;
+  /** The answer of a prompt or agent handler. */
+  readonly judgement?: { readonly ok: boolean; readonly reason: string; readonly impossible?: boolean };
+}
+
+/** What an agent makes of one handler's result. */
+export interface Reading {
+  readonly status: RunStatus;
+  /** Set if, and only if, the hook failed. */
+  readonly error?: string;
+  readonly ignored: readonly IgnoredField[];
+  readonly blocks?: boolean;
+  /** The hook's text for its block, or for its permission. */
+  readonly reason?: string;
+  /** The reason was the hook's stderr, which Claude Code labels with the command. */
+  readonly isStderr?: boolean;
+  readonly stops?: boolean;
+  readonly stopReason?: string;
+  readonly permission?: Permission;
+  readonly updatedInput?: unknown;
+  readonly context?: string;
+  readonly systemMessage?: string;
+  readonly output?: JsonObject;
+}
+
+export interface Answer {
+  readonly hook: Hook;
+  /** The hook's place among those of the dispatch. */
+  readonly index: number;
+  readonly reading: Reading;
+}
+
+export type Match =
+  /** `payload` is what this hook is sent. */
+  | { readonly matched: true; readonly payload: Payload }
+  /** With `refuses`, the agent blocks the action without starting the hook. */
+  | { readonly matched: false; readonly reason: string; readonly refuses?: boolean };
+
+/** The folders from which rules about files start. */
+export interface Place {
+  readonly project: string;
+  readonly home: string;
+}
+
+export interface FoldOptions {
+  readonly place: Place;
+  /** Keeps a long text in a file, and gives its path. Where it gives none, the text is only shortened. */
+  readonly save?: (text: string) => string | undefined;
+  /** False when nobody can answer a permission prompt. */
+  readonly canAsk?: boolean;
+  /** Claude Code's `permissions`, whose deny and ask rules outrank a hook's allow. */
+  readonly permissions?: JsonObject;
+}
+
+/** One agent's rules for an event. None of them runs anything, and each can be used alone. */
+export interface Dialect {
+  readonly name: DialectName;
+  hasEvent(name: string): boolean;
+  /** Whether a hook of the payload's event applies to it. */
+  match(hook: Hook, payload: Payload, place: Place): Promise<Match>;
+  /** Of matching hooks with one identity, only the last runs. */
+  identityOf?(hook: Hook): string;
+  /** In seconds. */
+  timeoutOf(hook: Hook): number;
+  isBackground(hook: Hook): boolean;
+  read(hook: Hook, payload: Payload, result: HandlerResult): Reading;
+  /** What is left of a reading when the hook ran in the background. */
+  deliver(hook: Hook, result: HandlerResult, reading: Reading, options: FoldOptions): Delivery;
+  /** After this answer, the agent does not wait for the other hooks. */
+  settles?(payload: Payload, reading: Reading): boolean;
+  /** `answers` are in the order in which the hooks finished. */
+  fold(payload: Payload, answers: readonly Answer[], options: FoldOptions): Ruling;
+}
+
+/** The values that are set. */
+export function present<Value>(values: readonly (Value | undefined)[]): Value[] {
+  return values.filter((value) => value !== undefined);
+}

@@ -1,0 +1,60 @@
+import type { Fault, HandlerResult } from "../../dialects/dialect.js";
+import type { CommandHandler, Payload } from "../../dialects/hook.js";
+import { parseObject } from "../../model/json.js";
+import { type Ending, runProcess } from "../../process/run.js";
+import { type HandlerContext, OUTPUT_LIMIT, OVERFLOW } from "./context.js";
+import { commandLineOf } from "./shell.js";
+
+/** Codex waits for the pipes to close and kills at once. Claude Code waits only for the exit, and sends SIGTERM first. */
+const MANNERS = {
+  codex: { drainMs: Number.POSITIVE_INFINITY, graceMs: 0, lineEnd: "" },
+  "claude-code": { drainMs: 200, graceMs: 500, lineEnd: "\n" },
+};
+
+const LONGEST_FIRST_LINE = 1024;
+const KEPT_OF_FLOOD = 4096;
+
+export async function runCommand(
+  handler: CommandHandler,
+  payload: Payload,
+  context: HandlerContext,
+  timeoutMs: number,
+): Promise<HandlerResult> {
+  const { dialect, cwd, env, signal, onBackground } = context;
+  const { drainMs, graceMs, lineEnd } = MANNERS[dialect.name];
+  const [program, ...args] = commandLineOf(handler, context);
+  const canAsk = dialect.name === "claude-code";
+  const { ending, stdout, stderr } = await runProcess(program, args, {
+    ...{ cwd, env, signal, timeoutMs, drainMs, graceMs },
+    stdin: JSON.stringify(payload) + lineEnd,
+    outputLimit: OUTPUT_LIMIT,
+    onStdout: canAsk && onBackground ? watchFirstLine(onBackground) : undefined,
+  });
+  if (ending.kind !== "exit") {
+    return { fault: faultOf(ending), stdout: stdout.slice(0, KEPT_OF_FLOOD), stderr: stderr.slice(0, KEPT_OF_FLOOD) };
+  }
+  const [firstLine = ""] = stdout.split("\n", 1);
+  const answer = canAsk && asksForBackground(firstLine) ? stdout.slice(firstLine.length + 1) : stdout;
+  return { exitCode: ending.code, stdout: answer, stderr };
+}
+
+function faultOf(ending: Exclude<Ending, { kind: "exit" }>): Fault {
+  if (ending.kind === "signal") return { kind: "signal", detail: ending.signal };
+  if (ending.kind === "not-started") return { kind: "other", detail: `hook could not be started: ${ending.message}` };
+  return ending.kind === "overflow" ? { kind: "other", detail: OVERFLOW } : { kind: ending.kind, detail: "" };
+}
+
+function watchFirstLine(onBackground: () => void): (chunk: Buffer) => void {
+  let start: string | undefined = "";
+  return (chunk) => {
+    if (start === undefined) return;
+    start += chunk.subarray(0, LONGEST_FIRST_LINE).toString();
+    const isAsking = asksForBackground(start.split("\n", 1)[0] ?? "");
+    if (isAsking || start.includes("\n") || start.length >= LONGEST_FIRST_LINE) start = undefined;
+    if (isAsking) onBackground();
+  };
+}
+
+function asksForBackground(line: string): boolean {
+  return line.length < LONGEST_FIRST_LINE && line.includes('"async"') && parseObject(line)?.async === true;
+}

@@ -1,0 +1,48 @@
+import type { Dialect, Match, Place } from "../dialects/dialect.js";
+import type { Hook, Payload } from "../dialects/hook.js";
+import type { Unmatched } from "../dialects/outcome.js";
+
+export interface Selected {
+  readonly hook: Hook;
+  /** What this hook is sent. */
+  readonly payload: Payload;
+}
+
+export interface Selection {
+  readonly selected: readonly Selected[];
+  readonly unmatched: readonly Unmatched[];
+  /** Unmatched hooks on whose account the agent refuses the action. */
+  readonly refusing: readonly { readonly hook: Hook; readonly reason: string }[];
+}
+
+/**
+ * Which of an event's hooks the agent would start for a payload, and why not the others. Runs nothing. `whyIdle`
+ * rules a hook out before it is matched.
+ */
+export async function selectHooks(
+  dialect: Dialect,
+  hooks: readonly Hook[],
+  payload: Payload,
+  place: Place,
+  whyIdle?: (hook: Hook) => string | undefined,
+): Promise<Selection> {
+  const selected = new Map<unknown, Selected>();
+  const unmatched: Unmatched[] = [];
+  const refusing: { hook: Hook; reason: string }[] = [];
+  const leaveOut = ({ source, path }: Hook, reason: string) => unmatched.push({ source, path, reason });
+
+  for (const hook of hooks) {
+    const idle = whyIdle?.(hook);
+    const match: Match = idle ? { matched: false, reason: idle } : await dialect.match(hook, payload, place);
+    if (!match.matched) {
+      leaveOut(hook, match.reason);
+      if (match.refuses) refusing.push({ hook, reason: match.reason });
+      continue;
+    }
+    const identity = dialect.identityOf?.(hook) ?? selected.size;
+    const twin = selected.get(identity);
+    if (twin) leaveOut(twin.hook, `it runs once, as ${hook.path} in ${hook.source}`);
+    selected.set(identity, { hook, payload: match.payload });
+  }
+  return { selected: [...selected.values()], unmatched, refusing };
+}

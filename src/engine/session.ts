@@ -1,0 +1,143 @@
+import type { Hook, Payload } from "../dialects/hook.js";
+import type { Outcome, Run } from "../dialects/outcome.js";
+import { isObject } from "../model/json.js";
+import { Activity } from "./activity.js";
+import { tableAt } from "./config/files.js";
+import { listingOf } from "./config/list.js";
+import type { Discovery, HookState, ListedHook, Search } from "./config/listing.js";
+import { runSelection } from "./dispatch.js";
+import { EnvFiles } from "./env-files.js";
+import { selectHooks } from "./select.js";
+import { saveOutput } from "./spill-file.js";
+import { agentCapOf, StopLoops } from "./stop-loops.js";
+import { hookContextOf, sessionContextOf } from "./surroundings.js";
+import { Turns } from "./turns.js";
+import type { HostOptions } from "./types.js";
+
+const BACKGROUND_SLOTS = { codex: 8, "claude-code": Number.POSITIVE_INFINITY };
+const AWAITING_REVIEW: readonly HookState[] = ["untrusted", "modified", "untrusted-project"];
+
+function configOf(search: Search, host: HostOptions, discovery: Discovery) {
+  const byEvent = new Map<string, ListedHook[]>();
+  for (const hook of discovery.hooks) {
+    if (!byEvent.has(hook.event)) byEvent.set(hook.event, []);
+    byEvent.get(hook.event)?.push(hook);
+  }
+  const awaitingReview = discovery.hooks.filter(({ state, willRun }) => !willRun && AWAITING_REVIEW.includes(state));
+  return {
+    byEvent,
+    listing: { ...listingOf(discovery), awaitingReview },
+    context: sessionContextOf(search, host, discovery.settings),
+    permissions: tableAt(discovery.settings, "permissions"),
+  };
+}
+
+/** The state of one engine. */
+export class Session {
+  readonly activity: Activity;
+  readonly envFiles: EnvFiles;
+  readonly skills = new Set<string>();
+  /** The places of skills' `once` hooks that have had their success. */
+  readonly #spent = new Set<string>();
+  readonly #turns: Turns;
+  readonly #stops: StopLoops;
+  #config: ReturnType<typeof configOf>;
+  #isClosed = false;
+  /** What the host's callbacks threw, kept for the next call that can reject with it. */
+  readonly #thrown: unknown[] = [];
+
+  constructor(
+    private readonly search: Search,
+    private readonly host: HostOptions,
+    discovery: Discovery,
+  ) {
+    this.activity = new Activity(BACKGROUND_SLOTS[search.agent]);
+    this.envFiles = new EnvFiles(search.env);
+    this.#turns = new Turns(search.agent, search.cwd, host.session);
+    this.#stops = new StopLoops(host.maxStopContinuations);
+    this.#config = configOf(search, host, discovery);
+  }
+
+  get listing() {
+    return this.#config.listing;
+  }
+
+  load(discovery: Discovery): void {
+    this.#config = configOf(this.search, this.host, discovery);
+  }
+
+  async dispatch(event: string, input: unknown, signal?: AbortSignal): Promise<Outcome> {
+    const { dialect, env } = this.#config.context;
+    if (this.#isClosed) throw new Error("The engine is closed.");
+    if (!dialect.hasEvent(event)) throw new TypeError(`${dialect.name} has no event ${JSON.stringify(event)}.`);
+    if (!isObject(input)) throw new TypeError(`The input of ${event} must be an object.`);
+    this.#turns.observe(event, input);
+    this.#stops.observe(event, input);
+    if (event === "CwdChanged") this.envFiles.leaveFolder();
+
+    const ran = await this.#run(this.#turns.payloadOf(event, input, this.#stops.isActive(input)), signal);
+    const isStop = event === "Stop" || event === "SubagentStop";
+    const outcome = isStop ? this.#stops.settle(ran, input, agentCapOf(dialect.name, env)) : ran;
+    this.#rethrow();
+    return signal?.aborted || this.#isClosed ? { ...outcome, aborted: true } : outcome;
+  }
+
+  async #run(payload: Payload, signal?: AbortSignal): Promise<Outcome> {
+    const { byEvent, context, permissions } = this.#config;
+    const { dialect } = context;
+    const { host, search, activity } = this;
+    const place = { project: search.cwd, home: search.home };
+    const hooks = byEvent.get(payload.hook_event_name) ?? [];
+    const selection = await selectHooks(dialect, hooks, payload, place, (hook) => this.#whyIdle(hook as ListedHook));
+    if (selection.selected.length + selection.refusing.length === 0) {
+      return { ...dialect.fold(payload, [], { place }), runs: [], unmatched: selection.unmatched };
+    }
+    return runSelection(selection, payload, {
+      ...{ dialect, activity, place, permissions, canAsk: host.canAsk },
+      signal: this.#isClosed ? AbortSignal.abort() : signal,
+      save: (text) => saveOutput(text, String(payload.session_id), search.env),
+      contextOf: (hook) => hookContextOf(context, hook, payload, this.envFiles),
+      onRunStart: (run) => this.#tell(() => host.onRunStart?.(run)),
+      onRunEnd: (run, hook) => this.#ended(run, hook),
+      onWake: () => this.#tell(() => host.onWake?.()),
+    });
+  }
+
+  #whyIdle({ willRun, reason, skill, source, path }: ListedHook): string | undefined {
+    if (!willRun) return reason;
+    if (skill === undefined) return undefined;
+    if (!this.skills.has(skill)) return `the skill "${skill}" has not been used`;
+    return this.#spent.has(source + path) ? "it runs once, and has run" : undefined;
+  }
+
+  #ended(run: Run, { skill, handler, matcher }: Hook): void {
+    // Claude Code fails to remove a `once` hook whose group has no matcher.
+    if (skill && handler.once && matcher && run.status === "success") this.#spent.add(run.source + run.path);
+    this.#tell(() => this.host.onRunEnd?.(run));
+  }
+
+  /** A callback that throws must not cost a hook its run, or leave its process behind. */
+  #tell(callback: () => void): void {
+    try {
+      callback();
+    } catch (error) {
+      if (this.#thrown.length === 0) this.#thrown.push(error);
+    }
+  }
+
+  #rethrow(): void {
+    if (this.#thrown.length > 0) throw this.#thrown.pop();
+  }
+
+  async idle(): Promise<void> {
+    await this.activity.idle();
+    this.#rethrow();
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    this.activity.cancel();
+    await this.activity.idle();
+    this.envFiles.remove();
+  }
+}
