@@ -102,10 +102,11 @@ export function appendEntries(file: string, title: string, texts: readonly strin
   }
 }
 
-/** `text` as it is stored and read back: no credentials, control characters or blank lines, and at most `longest`. */
+/** `text` as it is stored and read back: no credentials, control codes or blank lines, and at most `longest`. */
 export function storable(text: string, longest = Number.POSITIVE_INFINITY): string {
-  const lines = text
-    .slice(0, longest + MASKING_MARGIN)
+  const lines = process
+    .getBuiltinModule("node:util")
+    .stripVTControlCharacters(text.slice(0, longest + MASKING_MARGIN))
     .split(/\r\n?|[\n\u2028\u2029]/)
     .map((line) => line.replace(/[^\P{Cc}\t]|[\uFFFD\p{Cs}]/gu, "").trimEnd());
   return clip(maskCredentials(lines.filter(Boolean).join("\n").trim()), longest);

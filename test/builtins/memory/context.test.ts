@@ -91,6 +91,15 @@ test("where a start carries no context, the first prompt and the first after a c
   expect([await restores(), await restores()]).toEqual([true, false]);
 });
 
+test("where no compaction is announced, memory is restored again after thirty prompts", async () => {
+  const { conversation } = await projectWithMemory();
+  const talk = conversation("first", { capabilities: { events: ["SessionStart", "UserPromptSubmit"] } });
+  await talk.start();
+  const restoredAt = [];
+  for (let count = 0; count < 40; count++) if ((await talk.prompt("yes")).told) restoredAt.push(count);
+  expect(restoredAt).toEqual([30]);
+});
+
 test("a credential is never stored, nor passed on from a file", async () => {
   const { box, place, conversation } = await projectWithMemory();
   const token = `ghp_${"a1B2".repeat(9)}`;

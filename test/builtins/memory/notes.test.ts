@@ -53,6 +53,11 @@ test("a repeated note is stored once, and can be pinned afterwards", () => {
   expect(recall(place, "pnpm").notes).toMatchObject([{ text: "Use pnpm.", pinned: true }]);
 });
 
+test("colour codes are dropped, and hide no credential", () => {
+  const note = `\u001b[1mCI\u001b[0m uses \u001b[32mghp_${"a1B2".repeat(9)}\u001b[0m`;
+  expect(remember(placeOf(sandbox()), note).text).toBe("CI uses [masked]");
+});
+
 test("a search finds one Chinese character, or a piece of a name", () => {
   const place = placeOf(sandbox());
   for (const note of ["部署前先锁表", "Call reindexAll nightly."]) remember(place, note);
