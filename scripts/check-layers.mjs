@@ -11,7 +11,7 @@ const LAYERS = [
   ["process"],
   ["llm", "store"],
   ["engine"],
-  ["policy"],
+  ["policy", "ai-sdk"],
   ["builtins"],
   ["agents"],
   ["runtime"],

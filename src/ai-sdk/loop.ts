@@ -1,0 +1,129 @@
+import {
+  generateText,
+  type LanguageModel,
+  type ModelMessage,
+  type PrepareStepFunction,
+  type StepResult,
+  type ToolSet,
+} from "ai";
+import type { Outcome } from "../dialects/outcome.js";
+import { watchedModel } from "./model-requests.js";
+import type { Scope } from "./scope.js";
+import { endBatch, hookTools } from "./tools.js";
+
+export const DEFAULT_MAX_STEPS = 100;
+
+/** What `generateText` and `streamText` need for one step. */
+export interface StepSettings {
+  readonly model: LanguageModel;
+  readonly system?: string;
+  readonly messages: ModelMessage[];
+  readonly tools: ToolSet;
+  readonly prepareStep: PrepareStepFunction;
+  readonly abortSignal?: AbortSignal;
+  /** `streamText` reports the model's failure here, where `generateText` throws it. */
+  readonly onError: (event: { readonly error: unknown }) => void;
+}
+
+type Step = StepResult<ToolSet>;
+
+/** What `generateText` and `streamText` give. */
+interface Generated {
+  readonly steps: readonly Step[] | PromiseLike<readonly Step[]>;
+}
+
+export interface AgentOptions {
+  readonly model: LanguageModel;
+  readonly system?: string;
+  readonly tools?: ToolSet;
+  /** The most model requests in one turn. Default: 100. */
+  readonly maxSteps?: number;
+  /** Takes one step, with `generateText` by default. Give your own to stream, or to add settings. */
+  readonly generate?: (settings: StepSettings) => Generated | PromiseLike<Generated>;
+}
+
+export interface Turn {
+  /** `blocked`: a hook refused the prompt. `stopped`: a hook ended the turn. */
+  readonly status: "completed" | "blocked" | "stopped" | "interrupted" | "step-limit";
+  /** The model's last words. */
+  readonly text: string;
+  /** The hook's reason for blocking or stopping. */
+  readonly reason?: string;
+}
+
+/** One agent's conversation with its model, be it the main agent or a subagent. */
+export class Loop {
+  /** The size of the conversation at the last request. */
+  tokens = 0;
+  private readonly tools: ToolSet;
+
+  constructor(
+    readonly scope: Scope,
+    readonly options: AgentOptions,
+    public messages: ModelMessage[],
+  ) {
+    this.tools = hookTools(scope, options.tools ?? {});
+  }
+
+  /** Takes steps until the model has finished and the Stop hooks let it. */
+  async work(signal?: AbortSignal, betweenSteps?: () => Promise<void>): Promise<Turn> {
+    const { scope } = this;
+    let text = "";
+    for (let taken = 0; !scope.halted; taken++) {
+      if (taken >= (this.options.maxSteps ?? DEFAULT_MAX_STEPS)) return { status: "step-limit", text };
+      const step = await this.step(signal);
+      text = step.text;
+      if (step.toolCalls.some(({ providerExecuted }) => !providerExecuted)) {
+        await endBatch(scope, step, signal);
+      } else if (!(await this.isSentBack(text, signal))) {
+        break;
+      }
+      if (!scope.halted) await betweenSteps?.();
+    }
+    return scope.halted ? { status: "stopped", text, ...scope.halted } : { status: "completed", text };
+  }
+
+  /** Asks for a summary, which stays out of the conversation. */
+  async summarise(request: string, abortSignal?: AbortSignal): Promise<string> {
+    const { text } = await generateText({
+      model: this.options.model,
+      messages: [...this.messages, { role: "user", content: request }],
+      prepareStep: ({ model }) => ({ model: watchedModel(this.scope, model, "compaction") }),
+      abortSignal,
+    });
+    return text;
+  }
+
+  private async step(abortSignal?: AbortSignal): Promise<Step> {
+    const { model, system, generate = generateText } = this.options;
+    this.messages.push(...this.scope.takeMessages());
+    let failure: unknown;
+    const { steps } = await generate({
+      model,
+      system,
+      messages: [...this.messages],
+      tools: this.tools,
+      prepareStep: (step) => ({ model: watchedModel(this.scope, step.model, "sampling") }),
+      abortSignal,
+      onError: ({ error }) => (failure = error),
+    });
+    const step = (await Promise.resolve(steps).catch((error) => Promise.reject(failure ?? error))).at(-1);
+    // Tools that ran before an interruption stay in the conversation.
+    this.messages.push(...(step?.response.messages ?? []));
+    abortSignal?.throwIfAborted();
+    if (!step || step.finishReason === "error") throw failure ?? new Error("The model's answer broke off.");
+    this.tokens = step.usage.totalTokens ?? 0;
+    return step;
+  }
+
+  private async isSentBack(last_assistant_message: string, signal?: AbortSignal): Promise<boolean> {
+    const { scope } = this;
+    const outcome: Outcome = scope.subagent
+      ? await scope.raise("SubagentStop", { ...scope.subagent, last_assistant_message }, signal)
+      : await scope.raise("Stop", { last_assistant_message }, signal);
+    scope.heed(outcome);
+    if (outcome.stopped || !outcome.continued) return false;
+    if (outcome.feedback) this.messages.push({ role: "user", content: outcome.feedback });
+    return true;
+  }
+}

@@ -1,0 +1,103 @@
+import type { ModelMessage } from "ai";
+import type { DialectName } from "../dialects/hook.js";
+import type { Outcome } from "../dialects/outcome.js";
+import type { Engine, EventInput, EventName, EventOutcome } from "../engine/types.js";
+
+export type AnyEngine = Engine | Engine<"codex"> | Engine<"claude-code">;
+
+/** A tool call that needs a person's consent. */
+export interface PermissionPrompt {
+  /** As hooks know the tool. */
+  readonly toolName: string;
+  readonly toolCallId: string;
+  /** With any hook's rewrite. */
+  readonly input: unknown;
+  /** Why a hook wants the person asked. */
+  readonly reason?: string;
+  readonly signal?: AbortSignal;
+}
+
+export interface HookOptions {
+  /** The names under which hooks know the tools, where they differ: `{ shell: "Bash" }`. */
+  readonly toolNames?: Readonly<Record<string, string>>;
+  /** Asks the person about a call that no hook has settled. Without it, such a call is refused. */
+  readonly ask?: (prompt: PermissionPrompt) => boolean | PromiseLike<boolean>;
+  /** Text for the person: a hook's `systemMessage`, or word that a hook failed. It goes to stderr by default. */
+  readonly onNotice?: (text: string) => void;
+}
+
+export interface Subagent {
+  readonly agent_id: string;
+  readonly agent_type: string;
+}
+
+/** Raises events for one agent loop, and holds what their hooks leave for its next step. */
+export class Scope {
+  /** Set once a hook has ended the turn. */
+  halted?: { readonly reason?: string };
+  private untold: string[] = [];
+
+  constructor(
+    readonly engine: AnyEngine,
+    readonly options: HookOptions,
+    readonly subagent?: Subagent,
+  ) {}
+
+  get agent(): DialectName {
+    return this.engine.agent;
+  }
+
+  /** An event that both agents have. */
+  raise<Name extends EventName>(event: Name, input: EventInput<DialectName, Name>, signal?: AbortSignal) {
+    return this.dispatch(event, input, signal);
+  }
+
+  /** An event as one agent has it. Under the other's rules nothing happens. */
+  async raiseIn<Agent extends DialectName, Name extends EventName<Agent>>(
+    agent: Agent,
+    event: Name,
+    input: EventInput<Agent, Name>,
+    signal?: AbortSignal,
+  ): Promise<EventOutcome<Agent, Name> | undefined> {
+    if (agent !== this.agent) return undefined;
+    return (await this.dispatch(event, input, signal)) as EventOutcome<Agent, Name>;
+  }
+
+  /** Keeps text for the model's next request. */
+  tell(text: string | undefined): void {
+    if (text) this.untold.push(text);
+  }
+
+  /** Ends the turn if the outcome says so. Codex's `stopped` after a tool is not such an outcome. */
+  heed({ stopped, stopReason }: Outcome): void {
+    if (stopped) this.halted ??= { reason: stopReason };
+  }
+
+  /** What hooks have had for the model since the last call, background hooks included. */
+  takeMessages(): ModelMessage[] {
+    if (!this.subagent) this.pass(this.engine.takeDelivery());
+    // Not every provider accepts a system message in mid-conversation.
+    return this.untold.splice(0).map((text) => ({ role: "user", content: `<hook_context>\n${text}\n</hook_context>` }));
+  }
+
+  private async dispatch(event: string, input: unknown, signal?: AbortSignal): Promise<Outcome> {
+    signal?.throwIfAborted();
+    const fields = { ...this.subagent, ...(input as object) };
+    const outcome = await (this.engine as Engine).dispatch(event as EventName, fields, { signal });
+    // Hooks that were cut short have approved nothing.
+    if (outcome.aborted) throw signal?.reason ?? new Error(`The engine was closed during ${event}.`);
+    for (const { error, source } of outcome.runs)
+      if (error) this.notify(`A ${event} hook in ${source} failed: ${error}`);
+    this.pass(outcome);
+    return outcome;
+  }
+
+  private pass({ context, systemMessages }: Pick<Outcome, "context" | "systemMessages">): void {
+    this.untold.push(...context);
+    for (const text of systemMessages) this.notify(text);
+  }
+
+  private notify(text: string): void {
+    (this.options.onNotice ?? console.error)(text);
+  }
+}
