@@ -11,6 +11,9 @@ const POLICY_NOTE = "Trust covers this text, not the code that its commands go o
 export function formatReview(review: Review, place: Place): string {
   const { policy, completions, codex, claudeCode, warnings } = review;
   const variables = Object.entries(claudeCode.env).map(([name, value]) => `env: ${name}=${value}`);
+  const servers = Object.entries(claudeCode.servers).map(
+    ([name, value]) => `MCP server ${name}: ${JSON.stringify(value)}`,
+  );
   const parts = paragraphs(
     policy && [paint("bold", `The policy (${policy.state})`), formatDiff(policy, place), POLICY_NOTE].join("\n"),
     formatList(
@@ -22,6 +25,7 @@ export function formatReview(review: Review, place: Place): string {
     formatList("Claude Code: the project's hooks, for `hookline run` and `hookline test`", [
       ...describeHooks(claudeCode.hooks, review, place),
       ...variables,
+      ...servers,
     ]),
     formatList("Warnings", warnings),
     !awaitsConsent(review) && "Nothing awaits trust.",
@@ -53,6 +57,7 @@ export function reviewAsJson({ policy, completions, codex, claudeCode, warnings 
       return { agent, event, matcher, source, handler, key, hash };
     }),
     env: claudeCode.env,
+    servers: claudeCode.servers,
     warnings,
   };
 }

@@ -1,8 +1,10 @@
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { listOf } from "../../agents/common/handlers.js";
 import { tableAt } from "../../engine/config/files.js";
 import { discover, searchOf } from "../../engine/config/list.js";
-import type { ListedHook } from "../../engine/config/listing.js";
+import type { ListedHook, Search } from "../../engine/config/listing.js";
+import { findServer } from "../../engine/mcp-servers/definitions.js";
 import type { JsonObject } from "../../model/json.js";
 import { readRecord } from "../../store/read.js";
 import { writeRecord } from "../../store/write.js";
@@ -18,6 +20,8 @@ export interface ClaudeCodeReview {
   readonly hooks: readonly ListedHook[];
   /** The variables that the project's settings give to every hook. */
   readonly env: JsonObject;
+  /** The project's own definitions of the MCP servers that hooks call, by name. */
+  readonly servers: JsonObject;
 }
 
 export async function reviewClaudeCode(visit: Visit): Promise<ClaudeCodeReview> {
@@ -28,6 +32,7 @@ export async function reviewClaudeCode(visit: Visit): Promise<ClaudeCodeReview> 
   const agreed = new Set(readConsent(visit));
   const hooks = new Map<string, ListedHook>();
   const env = new Map<string, unknown>();
+  const servers = new Map<string, unknown>();
   for (const cwd of new Set([visit.project.root, visit.cwd])) {
     const search = searchOf({ agent: "claude-code", cwd, env: visit.env, systemRoot: visit.roots.system });
     const [now, once] = await Promise.all([
@@ -41,15 +46,25 @@ export async function reviewClaudeCode(visit: Visit): Promise<ClaudeCodeReview> 
     for (const [name, value] of Object.entries(tableAt(once.settings, "env"))) {
       if (tableAt(now.settings, "env")[name] !== value) env.set(name, value);
     }
+    if (!now.project.recorded)
+      for (const [name, server] of projectServers(once.hooks, search)) servers.set(name, server);
   }
+  const notAgreed = (entries: Map<string, unknown>) =>
+    Object.fromEntries([...entries].filter((entry) => !agreed.has(JSON.stringify(entry))));
   return {
     hooks: [...hooks.values()].filter((hook) => !agreed.has(nameOf(hook))),
-    env: Object.fromEntries([...env].filter((variable) => !agreed.has(JSON.stringify(variable)))),
+    env: notAgreed(env),
+    servers: notAgreed(servers),
   };
 }
 
-export function trustForClaudeCode({ hooks, env }: ClaudeCodeReview, visit: Visit): void {
-  const added = [...hooks.map(nameOf), ...Object.entries(env).map((variable) => JSON.stringify(variable))];
+/** What consent to a review adds to the record. */
+export function itemsOf({ hooks, env, servers }: ClaudeCodeReview): string[] {
+  return [...hooks.map(nameOf), ...[env, servers].flatMap(Object.entries).map((entry) => JSON.stringify(entry))];
+}
+
+export function trustForClaudeCode(review: ClaudeCodeReview, visit: Visit): void {
+  const added = itemsOf(review);
   if (added.length === 0) return;
   const record = { version: 1, project: visit.project.mainRoot, trusted: [...readConsent(visit), ...added] };
   writeRecord(consentFile(visit), record);
@@ -57,8 +72,32 @@ export function trustForClaudeCode({ hooks, env }: ClaudeCodeReview, visit: Visi
 
 /** The engine's `trustProject` for a command of ours that runs this project's Claude Code hooks. */
 export async function claudeCodeProjectTrust(visit: Visit): Promise<true | "recorded"> {
-  const { hooks, env } = await reviewClaudeCode(visit);
-  return hooks.length + Object.keys(env).length === 0 || "recorded";
+  return itemsOf(await reviewClaudeCode(visit)).length === 0 || "recorded";
+}
+
+/** Even the user's own hook would start a server that the project's `.mcp.json` defines under the same name. */
+function projectServers(hooks: readonly ListedHook[], { cwd, home, systemRoot, env }: Search): [string, unknown][] {
+  // The user's variables stay unexpanded, so that no secret is shown or stored.
+  const scope = {
+    agent: "claude-code",
+    cwd,
+    home,
+    system: systemRoot,
+    env: { CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR },
+  } as const;
+  const find = (name: string, projectTrusted: boolean) => {
+    try {
+      return findServer(name, { ...scope, projectTrusted });
+    } catch {
+      // Such a definition starts nothing, and the hook that calls it reports why.
+      return undefined;
+    }
+  };
+  return hooks.flatMap(({ handler, willRun }) => {
+    if (handler.type !== "mcp_tool" || !willRun) return [];
+    const server = find(handler.server, true);
+    return server && !isDeepStrictEqual(server, find(handler.server, false)) ? [[handler.server, server]] : [];
+  });
 }
 
 function nameOf({ event, matcher, handler, plugin, skill, subagent }: ListedHook): string {

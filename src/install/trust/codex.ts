@@ -22,6 +22,8 @@ export interface CodexReview {
   readonly project?: CodexProjectReview;
   /** Those that are new or have changed. */
   readonly hooks: readonly ListedHook[];
+  /** The hooks of plugins, whose trust only Codex can judge. */
+  readonly pluginHooks: readonly ListedHook[];
   readonly warnings: readonly string[];
 }
 
@@ -32,25 +34,25 @@ export async function reviewCodex(visit: Visit): Promise<CodexReview> {
   const untrusted = listings.find(
     ({ project, hooks }) => !project.recorded && hooks.some(({ scope }) => scope === "project"),
   );
-  const byKey = new Map(listings.flatMap(({ hooks }) => hooks.filter(awaitsTrust)).map((hook) => [hook.key, hook]));
+  const byKey = new Map(listings.flatMap(({ hooks }) => hooks).map((hook) => [hook.key, hook]));
   return {
     project: untrusted && (await reviewProject(untrusted.project.root, visit)),
-    hooks: [...byKey.values()],
+    hooks: [...byKey.values()].filter((hook) => !hook.plugin && awaitsTrust(hook)),
+    pluginHooks: [...byKey.values()].filter(({ plugin }) => plugin),
     warnings: [...new Set(listings.flatMap(({ warnings }) => warnings))],
   };
 }
 
 /** Records what Codex's own screens would, by the hashes that were reviewed. */
-export function trustInCodex({ project, hooks }: Omit<CodexReview, "warnings">, visit: Visit): void {
+export function trustInCodex({ project, hooks }: Pick<CodexReview, "project" | "hooks">, visit: Visit): void {
   const draft = new Draft(visit);
   if (project) trustCodexProject(draft, visit, project.root);
   for (const { key, hash } of hooks) if (key) setHookState(draft, visit, key, { trusted_hash: hash });
   draft.commit();
 }
 
-/** A plugin's hook also needs a hash of the plugin's files, which only Codex can make. */
-function awaitsTrust({ trust, plugin }: ListedHook): boolean {
-  return !plugin && (trust === "untrusted" || trust === "modified");
+export function awaitsTrust({ trust }: ListedHook): boolean {
+  return trust === "untrusted" || trust === "modified";
 }
 
 function listingsFor({ project, cwd, env, roots }: Visit): Promise<HookListing[]> {

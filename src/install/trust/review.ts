@@ -2,12 +2,13 @@ import type { ListedHook } from "../../engine/config/listing.js";
 import { UserError } from "../../model/errors.js";
 import type { EventType } from "../../model/event.js";
 import { formatProblem } from "../../policy/parse.js";
+import { pluginHooksInCodex, trustThroughCodex } from "../codex-app/plugins.js";
 import { type Change, Draft } from "../draft.js";
 import { findInstallations, type Installation, ourPartOf, plansFor, wantedFor } from "../installations.js";
 import { ownHookTest } from "../own-hooks.js";
 import { stageInstall, wantsSomething } from "../stage.js";
-import { type ClaudeCodeReview, reviewClaudeCode, trustForClaudeCode } from "./claude-code.js";
-import { type CodexReview, reviewCodex, trustInCodex } from "./codex.js";
+import { type ClaudeCodeReview, itemsOf, reviewClaudeCode, trustForClaudeCode } from "./claude-code.js";
+import { awaitsTrust, type CodexReview, reviewCodex, trustInCodex } from "./codex.js";
 import { type PolicyReview, reviewPolicy, trustPolicy } from "./policy.js";
 import type { Visit } from "./visit.js";
 
@@ -50,11 +51,14 @@ export async function reviewTrust(visit: Visit): Promise<Review> {
   }
   const [codex, claudeCode] = [await reviewCodex(visit), await reviewClaudeCode(visit)];
   const isOwn = await ownHookTest(installations, visit);
-  return { policy, completions, codex, claudeCode, installations, isOwn, warnings: [...warnings, ...codex.warnings] };
+  const plugins = await pluginHooksInCodex(codex.pluginHooks, visit);
+  const hooks = [...codex.hooks, ...plugins.hooks.filter(awaitsTrust)];
+  warnings.push(...codex.warnings, ...plugins.warnings);
+  return { policy, completions, codex: { ...codex, hooks }, claudeCode, installations, isOwn, warnings };
 }
 
 export function awaitsConsent({ policy, completions, codex, claudeCode }: Review): boolean {
-  const lists = [completions, codex.hooks, claudeCode.hooks, Object.keys(claudeCode.env)];
+  const lists = [completions, codex.hooks, itemsOf(claudeCode)];
   return Boolean(policy || codex.project) || lists.some((list) => list.length > 0);
 }
 
@@ -68,6 +72,10 @@ export async function grantTrust(review: Review, visit: Visit): Promise<void> {
   trustInCodex({ project: review.codex.project, hooks }, visit);
   trustForClaudeCode(review.claudeCode, visit);
   if (review.policy) await trustPolicy(review.policy.after, visit);
+  await trustThroughCodex(
+    review.codex.hooks.filter(({ plugin }) => plugin),
+    visit,
+  );
 }
 
 async function completionOf(present: Installation, visit: Visit): Promise<Completion[]> {
