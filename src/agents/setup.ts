@@ -47,6 +47,8 @@ export interface AgentSetup {
   rejects?(file: string, text: string, site: Site): string | undefined | Promise<string | undefined>;
   /** What proves the installation: a command line, and the payload by which the agent announces `shellCommand`. */
   probe?(request: SetupRequest, shellCommand: string, cwd: string): Probe;
+  /** What keeps the agent from running our entries as they stand, in a whole sentence. */
+  obstacle?(request: SetupRequest): string | undefined;
   /** What a person must still do or know before the hook fires, in whole sentences. */
   leftToDo?(request: SetupRequest): string[];
 }

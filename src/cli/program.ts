@@ -5,9 +5,12 @@ import { allowCommand } from "./commands/allow.js";
 import { hookCommand } from "./commands/hook.js";
 import { initCommand } from "./commands/init.js";
 import { installCommand } from "./commands/install.js";
+import { listCommand } from "./commands/list.js";
 import { logCommand } from "./commands/log.js";
 import { recallCommand } from "./commands/recall.js";
 import { rememberCommand } from "./commands/remember.js";
+import { runCommand } from "./commands/run.js";
+import { disableCommand, enableCommand } from "./commands/switch.js";
 import { trustCommand } from "./commands/trust.js";
 import { uninstallCommand } from "./commands/uninstall.js";
 
@@ -18,6 +21,10 @@ const COMMANDS = [
   uninstallCommand,
   trustCommand,
   allowCommand,
+  listCommand,
+  enableCommand,
+  disableCommand,
+  runCommand,
   logCommand,
   rememberCommand,
   recallCommand,

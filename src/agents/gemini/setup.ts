@@ -47,6 +47,7 @@ export const geminiSetup: AgentSetup = {
       tool_input: { command },
     },
   }),
+  obstacle: geminiObstacle,
   leftToDo: (request) => [
     ...[geminiObstacle(request) ?? []].flat(),
     ...(request.scope === "project"

@@ -67,6 +67,7 @@ export const openclawSetup: AgentSetup = {
     ];
   },
   flagsIn: flagsInLoader,
+  obstacle: openclawObstacle,
   leftToDo: (request) => [
     ...[shutOut(pluginSettings(request), openclawConfigFile(request)) ?? []].flat(),
     "Run `openclaw gateway restart` if a gateway is running. It needs the hookline command on its own PATH.",

@@ -35,6 +35,7 @@ export const opencodeSetup: AgentSetup = {
   }),
   plan: (request) => [opencodeLoader(request, request.scope, request.flags)],
   flagsIn: flagsInLoader,
+  obstacle: (request) => opencodeObstacle(request, request.scope),
   leftToDo: (request) => [opencodeObstacle(request, request.scope) ?? "Restart OpenCode if it is running."],
 };
 

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { AGENT_NAMES, type AgentName } from "../../model/agent.js";
+import { type CommonOptions, command, parseAgents, placeOf } from "../command.js";
+import { print, printJson } from "../output.js";
+
+interface ListOptions extends CommonOptions {
+  readonly agent?: readonly AgentName[];
+  readonly json?: boolean;
+}
+
+export function listCommand(): Command {
+  const description = "List every hook that an agent started here would load, and say why one will not run";
+  return command("list", description, "hookline list", "hookline list --agent codex --json")
+    .option("--agent <names>", "only these agents, separated by commas", parseAgents)
+    .option("--json", "print JSON")
+    .action(async (options: ListOptions) => {
+      const { inventory } = await import("../../install/inspect/inventory.js");
+      const { formatInventory } = await import("../views/list.js");
+      const place = placeOf(options);
+      const found = await inventory(options.agent ?? AGENT_NAMES, place);
+      if (options.json) printJson(found);
+      else print(formatInventory(found, place));
+    });
+}

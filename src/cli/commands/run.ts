@@ -1,0 +1,47 @@
+import { type Command, Option } from "commander";
+import type { DialectName } from "../../dialects/hook.js";
+import { type CommonOptions, command, placeOf } from "../command.js";
+import { print, printJson } from "../output.js";
+
+interface RunOptions extends CommonOptions {
+  readonly agent: DialectName;
+  readonly dangerouslyBypassHookTrust?: boolean;
+  readonly json?: boolean;
+}
+
+const EXAMPLE = `echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"}}' | hookline run --agent codex`;
+
+export function runCommand(): Command {
+  const agent = new Option("--agent <name>", "whose hooks and rules").choices(["codex", "claude-code"]);
+  return command(
+    "run",
+    "Send one payload from stdin through an agent's hooks, and show what the agent would make of their answers",
+    EXAMPLE,
+  )
+    .addOption(agent.makeOptionMandatory())
+    .option("--dangerously-bypass-hook-trust", "also run hooks that nobody has reviewed, and an untrusted project's")
+    .option("--json", "print JSON")
+    .action(async (options: RunOptions, self: Command) => {
+      if (process.stdin.isTTY) self.error("error: pipe a payload to stdin");
+      const { readPayload, trial } = await import("../../install/inspect/trial.js");
+      const { formatTrial } = await import("../views/run.js");
+      const place = placeOf(options);
+      const payload = readPayload(options.agent);
+      const bypassTrust = options.dangerouslyBypassHookTrust;
+      const result = await untilInterrupted((signal) => trial(options.agent, payload, place, { bypassTrust, signal }));
+      if (options.json) printJson(result);
+      else print(formatTrial(result, payload.hook_event_name, place));
+      if (result.aborted) process.exitCode = 1;
+    });
+}
+
+/** Hooks have process groups of their own, which Ctrl-C does not reach. */
+async function untilInterrupted<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const interruption = new AbortController();
+  const interrupt = () => interruption.abort();
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
+  for (const signal of signals) process.on(signal, interrupt);
+  return work(interruption.signal).finally(() => {
+    for (const signal of signals) process.off(signal, interrupt);
+  });
+}

@@ -1,0 +1,80 @@
+import type { Handler } from "../../dialects/hook.js";
+import type { HookState, ListedHook } from "../../engine/config/listing.js";
+import type { AgentName } from "../../model/agent.js";
+import { UserError } from "../../model/errors.js";
+import { pluginHooksInCodex } from "../codex-app/plugins.js";
+import {
+  allTargets,
+  findInstallation,
+  ourPartOf,
+  plansFor,
+  requestFor,
+  setupOf,
+  type Target,
+} from "../installations.js";
+import type { Visit } from "../trust/visit.js";
+import { hooksAt } from "./listing.js";
+
+/** One hook, as `hookline list` reports it. */
+export interface Entry {
+  readonly agent: AgentName;
+  readonly event: string;
+  readonly matcher?: string;
+  readonly source: string;
+  readonly path?: string;
+  readonly scope: string;
+  /** `installed` is Hookline's own entry in an agent whose rules the engine does not follow. */
+  readonly state: HookState | "installed";
+  readonly willRun: boolean;
+  readonly reason?: string;
+  readonly key?: string;
+  readonly hash?: string;
+  readonly plugin?: string;
+  readonly handler?: Handler;
+}
+
+export interface Inventory {
+  readonly hooks: readonly Entry[];
+  readonly warnings: readonly string[];
+}
+
+/** Every hook of Codex and Claude Code, and Hookline's own entries in the other agents. No hook runs. */
+export async function inventory(agents: readonly AgentName[], visit: Visit): Promise<Inventory> {
+  const parts = await Promise.all(agents.map((agent) => partsOf(agent, visit))).then((each) => each.flat());
+  return { hooks: parts.flatMap(({ hooks }) => hooks), warnings: parts.flatMap(({ warnings }) => warnings) };
+}
+
+export function entryOf(hook: ListedHook): Entry {
+  const { agent, event, matcher, source, path, scope, state, willRun, reason, key, hash, plugin, handler } = hook;
+  return { agent, event, matcher, source, path, scope, state, willRun, reason, key, hash, plugin, handler };
+}
+
+async function partsOf(agent: AgentName, visit: Visit): Promise<Inventory[]> {
+  if (agent !== "codex" && agent !== "claude-code") {
+    return allTargets(visit).flatMap((target) => (target.agent === agent ? ownEntries(target, visit) : []));
+  }
+  const { hooks, warnings } = await hooksAt(agent, visit);
+  const inCodex = await pluginHooksInCodex(
+    hooks.filter(({ state }) => state === "trusted"),
+    visit,
+  );
+  const changed = new Set(inCodex.hooks.filter(({ trust }) => trust === "modified").map(({ key }) => key));
+  const reason = "the plugin's files have changed since it was trusted";
+  const judged = (hook: ListedHook): ListedHook =>
+    changed.has(hook.key) ? { ...hook, state: "modified", willRun: false, reason } : hook;
+  return [{ hooks: hooks.map(judged).map(entryOf), warnings: [...warnings, ...inCodex.warnings] }];
+}
+
+function ownEntries(target: Target, visit: Visit): Inventory {
+  try {
+    const installation = findInstallation(target, visit);
+    const plan = installation && plansFor(installation, visit).find(ourPartOf);
+    if (!plan) return { hooks: [], warnings: [] };
+    const reason = setupOf(target.agent).obstacle?.(requestFor(installation, visit));
+    const entry = { source: plan.file, state: reason ? "off" : "installed", willRun: !reason, reason } as const;
+    return { hooks: installation.events.map((event) => ({ ...target, event, ...entry })), warnings: [] };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { hooks: [], warnings: [error.message] };
+  }
+}

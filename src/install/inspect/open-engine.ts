@@ -1,0 +1,53 @@
+import type { Site } from "../../agents/setup.js";
+import type { DialectName } from "../../dialects/hook.js";
+import { createEngine } from "../../engine/engine.js";
+import { configuredServers } from "../../engine/mcp-servers/connections.js";
+import type { Engine, EngineOptions } from "../../engine/types.js";
+import { UserError } from "../../model/errors.js";
+import { loadPolicy } from "../../policy/load.js";
+import { claudeCodeProjectTrust } from "../trust/claude-code.js";
+import type { Visit } from "../trust/visit.js";
+import { configOf } from "./listing.js";
+
+export interface OpenOptions extends Partial<Omit<EngineOptions, "agent" | "cwd" | "mcp" | "model">> {
+  /** Runs hooks that nobody has reviewed, those of an untrusted project included. */
+  readonly bypassTrust?: boolean;
+}
+
+/**
+ * Runs `work` with an engine for the hooks that `agent` would run if it were started at `place`. They reach the MCP
+ * servers in the agent's own configuration and the policy's `[model]`. Everything is closed afterwards.
+ */
+export async function withEngine<Result>(
+  agent: DialectName,
+  place: Visit,
+  { bypassTrust = false, ...options }: OpenOptions,
+  work: (engine: Engine) => Promise<Result>,
+): Promise<Result> {
+  const { cwd, env, roots } = place;
+  const engine = await createEngine({
+    ...configOf(agent, place),
+    trustProject: bypassTrust || (agent === "codex" ? "recorded" : await claudeCodeProjectTrust(place)),
+    bypassHookTrust: bypassTrust,
+    mcp: (name) => servers.connect(name),
+    model: () => policyModel(place),
+    ...options,
+  });
+  const servers = configuredServers({ agent, cwd, env, ...roots, projectTrusted: engine.project.trusted });
+  try {
+    return await work(engine);
+  } finally {
+    await engine.close();
+    await servers.close();
+  }
+}
+
+async function policyModel({ project, roots, env }: Site) {
+  const { model, trust } = loadPolicy(project, roots);
+  if (!model) {
+    const cure = trust === "new" || trust === "changed" ? "Add one, then run `hookline trust`" : "Add one";
+    throw new UserError(`no trusted hookline.toml has a [model] for prompt and agent handlers. ${cure}.`);
+  }
+  const { createModel } = await import("../../llm/model.js");
+  return createModel(model, { env, cwd: project.root });
+}
