@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import type { Readable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import { codeOf, messageOf } from "../model/errors.js";
 import type { Environment } from "../model/roots.js";
 import { killTree } from "./kill.js";
@@ -22,6 +22,8 @@ export interface RunOptions {
   readonly onStdout?: (chunk: Buffer) => void;
   /** Windows only: the arguments are already quoted. */
   readonly verbatimArguments?: boolean;
+  /** Descriptor 3 is a pipe that gets one line when the program has exited, and closes without one if we die first. */
+  readonly lifeline?: boolean;
 }
 
 export type Ending =
@@ -53,6 +55,7 @@ export function runProcess(program: string, args: readonly string[], options: Ru
       cwd: options.cwd,
       env: options.env,
       detached: process.platform !== "win32",
+      stdio: options.lifeline ? ["pipe", "pipe", "pipe", "pipe"] : "pipe",
       windowsHide: true,
       windowsVerbatimArguments: options.verbatimArguments,
     });
@@ -97,10 +100,12 @@ export function runProcess(program: string, args: readonly string[], options: Ru
       ending = signal ? { kind: "signal", signal } : { kind: "exit", code: code ?? 1 };
       // A process that was killed has had no chance to end its children.
       if (signal) void killTree(child, 0);
+      (child.stdio[3] as Writable | undefined)?.end("\n");
       const drainMs = options.drainMs ?? DEFAULT_DRAIN_MS;
       // After a stall, timers fire before pipes are polled; setImmediate lets waiting output be read first.
       if (Number.isFinite(drainMs)) drain = setTimeout(() => setImmediate(finish), drainMs);
     });
+    child.stdio?.[3]?.on("error", () => {});
     child.on("close", () => cutShort || finish());
     // A program is free to exit without reading its input.
     child.stdin?.on("error", () => {}).end(options.stdin);

@@ -1,5 +1,6 @@
 import { UserError } from "../../model/errors.js";
 import { describeEnding, type RunOptions, type RunResult, runProcess } from "../../process/run.js";
+import { runInShell } from "../checks/command/shell.js";
 import type { Setting } from "../feature.js";
 import { desktopCommand } from "./desktop.js";
 import type { Notification } from "./notification.js";
@@ -26,7 +27,7 @@ export function channelsOf(setting: Setting): Record<string, Channel> {
   if (webhook) channels.webhook = (notification) => sendToWebhook(notification, webhook, env);
   if (command) {
     channels.command = async (notification) =>
-      check(command, await runProcess("/bin/sh", ["-c", command], optionsFor(notification, setting)));
+      check(command, await runInShell(command, [], optionsFor(notification, setting)));
   }
   if (desktop) {
     channels.desktop = async (notification) => {
@@ -46,7 +47,8 @@ function optionsFor(notification: Notification, { project, env }: Setting): RunO
   };
 }
 
-function check(name: string, { ending, stderr }: RunResult): void {
+function check(name: string, { ending, stdout, stderr }: RunResult): void {
   if (ending.kind === "exit" && ending.code === 0) return;
-  throw new UserError([`${name} ${describeEnding(ending)}`, stderr.trim().slice(-300)].filter(Boolean).join(": "));
+  const output = (stdout + stderr).trim().slice(-300);
+  throw new UserError([`${name} ${describeEnding(ending)}`, output].filter(Boolean).join(": "));
 }

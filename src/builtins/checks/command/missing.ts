@@ -1,0 +1,29 @@
+/** A launcher that finds nothing to launch says little. A longer output comes from a check that ran. */
+const MOST_LINES = 16;
+
+const SHELL_NOT_FOUND = 127;
+const SHELL_NOT_EXECUTABLE = 126;
+const CMD_NOT_FOUND = 9009;
+
+/** How launchers that have no exit code for it say that a tool is missing. */
+const LAUNCHER_MESSAGES = [
+  /^'.+' is not recognized as an internal or external command/,
+  /^npm (?:error|ERR!) (?:Missing script:|npx canceled due to missing packages|could not determine executable)/i,
+  /^npm (?:error|ERR!) enoent Could not read package\.json/,
+  /ERR_PNPM_NO_SCRIPT|ERR_PNPM_\w+\W+Command ".+" not found/,
+  /^(?:error Command ".+" not found|Usage Error: Couldn't find a script named|error: Script not found)/,
+  /^.*python[\d.]*(?:\.exe)?: (?:No module named|can't open file) /i,
+  /^error: (?:Failed to spawn:|no such (?:sub)?command:|'cargo-.+' is not installed)/,
+  /^make(?:\[\d+\])?: \*\*\* .* Error 127$/,
+];
+
+/** Why a command that failed never got to check anything, if that is so. */
+export function missingTool(code: number, output: string): string | undefined {
+  const lines = output.split(/\r?\n/).flatMap((line) => line.trim() || []);
+  if (code === SHELL_NOT_FOUND || code === CMD_NOT_FOUND) {
+    return lines.findLast((line) => /not found|no such file/i.test(line)) ?? lines.at(-1) ?? "command not found";
+  }
+  if (code === SHELL_NOT_EXECUTABLE) return lines.at(-1) ?? "not executable";
+  if (lines.length > MOST_LINES) return undefined;
+  return lines.find((line) => LAUNCHER_MESSAGES.some((message) => message.test(line)));
+}
