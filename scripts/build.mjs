@@ -13,6 +13,12 @@ const define = { HOOKLINE_VERSION: JSON.stringify(version) };
 /** Large packages that few calls need: they stay out of the per-call bundle and are required when used. */
 const ON_DEMAND = ["ai", "@ai-sdk/*", "@modelcontextprotocol/*", "rregex", "yaml", "zod"];
 
+/** Leaves the modules that match out of a bundle, which loads them from `file` instead. */
+const keepApart = (filter, file) => ({
+  name: file,
+  setup: (plugin) => plugin.onResolve({ filter }, () => ({ path: file, external: true })),
+});
+
 rmSync("dist", { recursive: true, force: true });
 
 const runtime = {
@@ -27,7 +33,13 @@ const runtime = {
   supported: { "dynamic-import": false },
   define: { ...define, "import.meta.url": "__fileUrl" },
 };
-await build({ ...runtime, entryPoints: { "per-call": "src/runtime/per-call.ts" } });
+// What runs once in a conversation, and knows every agent's files, is not read on each tool call.
+await build({ ...runtime, entryPoints: { "missing-events": "src/runtime/missing-events.ts" } });
+await build({
+  ...runtime,
+  entryPoints: { "per-call": "src/runtime/per-call.ts" },
+  plugins: [keepApart(/missing-events\.js$/, "./missing-events.cjs")],
+});
 // One file, so that an agent that has loaded it goes on working while Hookline is upgraded.
 await build({
   ...runtime,
@@ -50,12 +62,7 @@ await build({
   outExtension: { ".js": ".cjs" },
   format: "cjs",
   minify: true,
-  plugins: [
-    {
-      name: "commands",
-      setup: (plugin) => plugin.onResolve({ filter: /cli\/main\.js$/ }, () => ({ path: "./cli.js", external: true })),
-    },
-  ],
+  plugins: [keepApart(/cli\/main\.js$/, "./cli.js")],
   define: { BUILD_HASH: JSON.stringify(buildHash) },
 });
 chmodSync("dist/hookline.cjs", 0o755);

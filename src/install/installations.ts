@@ -1,4 +1,4 @@
-import { eventsInstalled, textNamingHookline } from "../agents/installed.js";
+import { eventsInstalled, hooksPartsOf, textNamingHookline } from "../agents/installed.js";
 import type { FilePlan } from "../agents/plan.js";
 import { PROFILES } from "../agents/profiles.js";
 import type { AgentSetup, InstallFlags, Scope, SetupRequest, Site } from "../agents/setup.js";
@@ -93,5 +93,6 @@ export function wantedFor(target: Target, site: Site, flags: InstallFlags = {}):
   const policies = [loadPolicy(site.project, site.roots), policyAsWritten(site.project, site.roots)];
   const needed = new Set([...(present?.events ?? []), ...policies.flatMap(eventsNeeded)]);
   const whole = fullest(target, { ...present?.flags, ...flags });
+  if (hooksPartsOf(plansFor(whole, site)).length === 0) return whole;
   return { ...whole, events: whole.events.filter((event) => needed.has(event)) };
 }

@@ -1,6 +1,6 @@
 import type { ToolTable } from "../agents/common/tool-table.js";
 import type { Feature, Situation } from "../builtins/feature.js";
-import { FEATURES } from "../builtins/features.js";
+import { eventsNeeded, FEATURES } from "../builtins/features.js";
 import { guard } from "../builtins/guard/feature.js";
 import { entryFor } from "../builtins/log/entry.js";
 import { appendToLog } from "../builtins/log/files.js";
@@ -44,7 +44,7 @@ export async function decide(event: Event, capabilities: Capabilities, options: 
 
   let verdict = fitRewrite(event, await consultFeatures(event, situation), options.tools ?? []);
   verdict = fitDecision(event, verdict, capabilities);
-  const standing = noticesOf(situation.policy);
+  const standing = [...noticesOf(situation.policy), ...(await installationNotices(event, situation))];
   try {
     const durationMs = Number(process.hrtime.bigint() - started) / 1e6;
     appendToLog(situation, entryFor(event, verdict, now(), durationMs));
@@ -80,6 +80,16 @@ async function consultFeatures(event: Event, situation: Situation): Promise<Verd
     }
   }
   return verdict;
+}
+
+async function installationNotices(event: Event, situation: Situation): Promise<string[]> {
+  if (event.type !== "SessionStart") return [];
+  try {
+    const { missingEventNotices } = await import("./missing-events.js");
+    return missingEventNotices(event.agent, eventsNeeded(situation.policy), situation);
+  } catch (error) {
+    return [`Hookline cannot tell which events are installed: ${messageOf(error)}`];
+  }
 }
 
 /** Only the guard fails closed, and only on a tool call. */

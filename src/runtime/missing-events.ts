@@ -1,13 +1,13 @@
 import { eventsInstalled } from "../agents/installed.js";
 import { SETUPS } from "../agents/setups.js";
 import type { Situation } from "../builtins/feature.js";
-import { eventsNeeded } from "../builtins/features.js";
 import type { AgentName } from "../model/agent.js";
+import type { EventType } from "../model/event.js";
 
 /** Tells the user of events that the policy needs, but for which this agent does not call Hookline. */
-export function missingEventNotices(agent: AgentName, situation: Situation): string[] {
+export function missingEventNotices(agent: AgentName, needed: readonly EventType[], situation: Situation): string[] {
   const setup = SETUPS[agent];
-  const events = eventsNeeded(situation.policy).filter((event) => situation.capabilities.events.includes(event));
+  const events = needed.filter((event) => situation.capabilities.events.includes(event));
   const found = setup?.scopes.map((scope) => eventsInstalled(setup, { ...situation, scope, events, flags: {} })) ?? [];
   // Entries that someone wrote by hand, or elsewhere, cannot be judged.
   if (!found.some(Boolean)) return [];

@@ -22,14 +22,15 @@ async function runTrust(options: TrustOptions): Promise<void> {
   const { formatReview, formatTrusted, reviewAsJson } = await import("../views/trust.js");
   const place = placeOf(options);
   const review = await reviewTrust(place);
-  if (!options.json) print(formatReview(review, place));
+  if (!options.json) print(`${formatReview(review, place)}\n`);
 
   const trusted = !awaitsConsent(review) || options.yes || (!options.json && (await askForConsent()));
   if (!trusted) process.exitCode = 1;
   else if (awaitsConsent(review)) await grantTrust(review, place);
   const steps = trusted ? await leftToDo(review.installations, place) : [];
   if (options.json) return printJson({ trusted, ...reviewAsJson(review), leftToDo: steps });
-  print(trusted ? formatTrusted(review, steps) : "Nothing was trusted.");
+  const ending = trusted ? formatTrusted(review, steps) : "Nothing was trusted.";
+  if (ending) print(ending);
 }
 
 async function askForConsent(): Promise<boolean> {

@@ -1,5 +1,5 @@
 import type { InstallFlags } from "../../agents/setup.js";
-import { trustOwnEntries, writePolicy } from "../../install/init/steps.js";
+import { checkFiles, trustOwnEntries, writePolicy } from "../../install/init/steps.js";
 import { install } from "../../install/install.js";
 import { leftToDo } from "../../install/left-to-do.js";
 import { targetsToInstall } from "../../install/targets.js";
@@ -20,8 +20,7 @@ export async function runInit(options: InitOptions, flags: InstallFlags, place: 
   const targets = questions && !options.agent ? await questions.chooseAgents(found, options, place) : found;
   const sections: string[] = [];
 
-  // A file that has to be refused is found before anything is written.
-  await install(targets, place, { flags, dryRun: true });
+  await checkFiles(targets, place, flags);
   const written = await writePolicy(sections, place);
   const installed = await install(targets, place, { flags });
   const trustedInCodex = await trustOwnEntries(installed.installations, place);

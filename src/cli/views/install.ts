@@ -13,7 +13,7 @@ export function formatInstall(report: InstallReport, place: Place, dryRun = fals
   const files = dryRun ? paragraphs(...changes.map((each) => formatDiff(each, place))) : formatChanges(changes, place);
   return paragraphs(
     files || "Every entry is in place.",
-    installations.map(formatInstalled).join("\n"),
+    ...installations.map(formatInstalled),
     dryRun ? DRY_RUN : formatSteps(report),
   );
 }
@@ -22,7 +22,7 @@ export function formatInit(report: InstallReport & { trustedInCodex: readonly st
   const { changes, installations, trustedInCodex } = report;
   return paragraphs(
     formatChanges(changes, place) || "Every entry is in place.",
-    installations.map(formatInstalled).join("\n"),
+    ...installations.map(formatInstalled),
     trustedInCodex.length > 0 && `Codex now trusts ${trustedInCodex.join(" and ")}.`,
     formatSteps(report),
     `The policy is ${visible(shortPath(policyFileFor(place), place))}. To see the guard decide: hookline explain 'git reset --hard'`,

@@ -14,7 +14,7 @@ export function formatReview(review: Review, place: Place): string {
   const servers = Object.entries(claudeCode.servers).map(
     ([name, value]) => `MCP server ${name}: ${JSON.stringify(value)}`,
   );
-  const parts = paragraphs(
+  return paragraphs(
     policy && [paint("bold", `The policy (${policy.state})`), formatDiff(policy, place), POLICY_NOTE].join("\n"),
     formatList(
       "Entries to add",
@@ -30,7 +30,6 @@ export function formatReview(review: Review, place: Place): string {
     formatList("Warnings", warnings),
     !awaitsConsent(review) && "Nothing awaits trust.",
   );
-  return awaitsConsent(review) ? `${parts}\n` : parts;
 }
 
 /** Follows the review, once all of it has been recorded. */

@@ -1,12 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Site } from "../../agents/setup.js";
+import type { InstallFlags, Site } from "../../agents/setup.js";
 import { realPathOf } from "../../engine/config/files.js";
+import { parseObject } from "../../model/json.js";
 import { policyFiles } from "../../policy/layers.js";
 import { readTrust } from "../../policy/trust.js";
 import { packageFolder } from "../../store/installation.js";
+import { POLICY_FILE } from "../../store/project.js";
+import { hookStates } from "../codex-config.js";
 import { type Change, Draft } from "../draft.js";
-import type { Installation } from "../installations.js";
+import { install } from "../install.js";
+import type { Installation, Target } from "../installations.js";
 import { ownHookTest } from "../own-hooks.js";
 import { reviewCodex, trustInCodex } from "../trust/codex.js";
 import { trustPolicy } from "../trust/policy.js";
@@ -18,6 +22,12 @@ export function policyFileFor({ project, roots }: Site): string {
   return policyFiles(project, roots)[project.root === realPathOf(roots.home) ? "user" : "project"];
 }
 
+/** Throws for a file that a later step would have to refuse, while nothing has been written. */
+export async function checkFiles(targets: readonly Target[], site: Site, flags: InstallFlags): Promise<void> {
+  await install(targets, site, { flags, dryRun: true });
+  if (targets.some(({ agent }) => agent === "codex")) hookStates(new Draft(site), site);
+}
+
 /** Writes a first policy and trusts it. One that is there stays as it is, and only its schema is renewed. */
 export async function writePolicy(sections: readonly string[], site: Site): Promise<Change[]> {
   const file = policyFileFor(site);
@@ -26,7 +36,9 @@ export async function writePolicy(sections: readonly string[], site: Site): Prom
   if (text) draft.edit(file, () => text);
   if (draft.read(file).startsWith(SCHEMA_DIRECTIVE)) {
     const schema = fs.readFileSync(path.join(packageFolder(), "dist", "hookline.schema.json"), "utf8");
-    draft.edit(path.join(path.dirname(file), SCHEMA_FILE), () => schema);
+    // A cloned repository may have put a link to some other file there.
+    const renew = (old: string) => (!old || parseObject(old)?.title === POLICY_FILE ? schema : old);
+    draft.edit(path.join(path.dirname(file), SCHEMA_FILE), renew);
   }
   draft.commit();
   // An earlier policy's trusted copy still protects something, so replacing it takes a review.

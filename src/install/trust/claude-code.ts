@@ -39,6 +39,7 @@ export async function reviewClaudeCode(visit: Visit): Promise<ClaudeCodeReview> 
       discover({ ...search, trustProject: "recorded" }),
       discover({ ...search, trustProject: true }),
     ]);
+    if (!once.hooks.some(({ willRun }) => willRun)) continue;
     const running = new Set(now.hooks.filter(({ willRun }) => willRun).map(nameOf));
     for (const hook of once.hooks) {
       if (hook.willRun && !isOwn(hook) && !running.has(nameOf(hook))) hooks.set(nameOf(hook), hook);
