@@ -70,7 +70,11 @@ chmodSync("dist/hookline.cjs", 0o755);
 const library = readdirSync("src/api").map((name) => [path.parse(name).name, `src/api/${name}`]);
 await build({
   ...common,
-  entryPoints: { cli: "src/cli/main.ts", ...Object.fromEntries(library) },
+  entryPoints: {
+    cli: "src/cli/main.ts",
+    "stand-in": "src/scenarios/players/stand-ins/main.ts",
+    ...Object.fromEntries(library),
+  },
   outdir: "dist",
   format: "esm",
   splitting: true,

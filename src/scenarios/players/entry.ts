@@ -1,0 +1,62 @@
+import { inputFor } from "../../agents/common/rewrite.js";
+import { PROFILES } from "../../agents/profiles.js";
+import type { AgentName } from "../../model/agent.js";
+import { UserError } from "../../model/errors.js";
+import type { JsonObject } from "../../model/json.js";
+import type { ToolAction } from "../../model/tool-call.js";
+import type { RunResult } from "../../process/run.js";
+import { readText } from "../../store/read.js";
+import type { Move, Unanswered } from "./player.js";
+
+/** A move in one agent's own terms. */
+export type NativeMove =
+  Exclude<Move, { type: "call" }> | { readonly type: "call"; readonly name: string; readonly input: JsonObject };
+
+export function nativeMove(agent: AgentName, move: Move): NativeMove | Unanswered {
+  return move.type === "call" ? nativeCall(agent, move.action) : move;
+}
+
+function nativeCall(agent: AgentName, action: ToolAction): NativeMove | Unanswered {
+  const { tools } = PROFILES[agent];
+  for (const { name, when = {} } of tools.filter(({ kind }) => kind === action.kind)) {
+    const input = inputFor(tools, name, when, action);
+    if (input) return { type: "call", name, input };
+  }
+  return { kind: "unsupported", why: `${agent} has no tool for this ${action.kind}.` };
+}
+
+export function missing(agent: AgentName, what: string): Unanswered {
+  return { kind: "missing", why: `${what}. Run \`hookline install --agent ${agent}\`.` };
+}
+
+/** A project's entry that differs from ours is the project's own code. */
+export function edited(agent: AgentName, file: string): Unanswered {
+  const cure = `\`hookline install --agent ${agent}\` puts it right.`;
+  return { kind: "untrusted", why: `The entry in ${file} is not what Hookline installs, so it was not run. ${cure}` };
+}
+
+/** Undefined for a process that ended well. */
+export function failureOf(file: string, { ending, stderr }: RunResult): Unanswered | undefined {
+  if (ending.kind === "exit" && ending.code === 0) return undefined;
+  const how =
+    ending.kind === "exit"
+      ? `exited with ${ending.code}`
+      : ending.kind === "not-started"
+        ? `did not start (${ending.message})`
+        : `was cut short (${ending.kind})`;
+  return { kind: "broken", why: `The entry in ${file} ${how}. ${stderr.trim()}`.trim() };
+}
+
+/** Throws a `UserError` that names the file if it does not parse. */
+export function readConfig(file: string, parse: (text: string) => unknown): unknown {
+  const text = readText(file) ?? "";
+  try {
+    return parse(text);
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${file}: ${error.message}.`) : error;
+  }
+}
+
+export function textsIn(...values: unknown[]): string[] {
+  return values.filter((value): value is string => typeof value === "string" && value !== "");
+}

@@ -1,0 +1,53 @@
+import type { Site } from "../../agents/setup.js";
+import type { JsonObject } from "../../model/json.js";
+import type { ToolAction } from "../../model/tool-call.js";
+
+/** One thing that happens in a conversation. A tool call is only announced, never performed. */
+export type Move =
+  | { readonly type: "call"; readonly action: ToolAction }
+  | { readonly type: "prompt"; readonly prompt: string }
+  | { readonly type: "stop"; readonly lastMessage: string };
+
+export interface Stage extends Site {
+  /** The absolute folder in which the agent is taken to have started. */
+  readonly cwd: string;
+  /** Moves with one id belong to one conversation. */
+  readonly sessionId: string;
+  /** Lets a project's entry run even where it is not what `install` writes. */
+  readonly bypassTrust?: boolean;
+}
+
+/** What the agent would make of the answer. */
+export interface Reading {
+  /** `continued` is a stop that is sent back to work. */
+  readonly outcome: "allowed" | "denied" | "asked" | "continued";
+  readonly reason?: string;
+  /** Text for the model. */
+  readonly context: readonly string[];
+  /** Text for the user. */
+  readonly notices: readonly string[];
+  readonly updatedInput?: JsonObject;
+}
+
+export interface Answered extends Reading {
+  readonly kind: "answered";
+  /** The file that holds the entry. */
+  readonly file: string;
+  /** What the entry gave back, in the agent's own terms. */
+  readonly printed: string;
+  readonly durationMs: number;
+}
+
+export interface Unanswered {
+  /** `unsupported`: the agent has no tool for this move, which is no fault of the entry. */
+  readonly kind: "missing" | "disabled" | "untrusted" | "broken" | "unsupported";
+  /** The cause and the cure, in whole sentences. */
+  readonly why: string;
+}
+
+export type Played = Answered | Unanswered;
+
+/** Plays a move through Hookline's entry in one agent's configuration, and through none of its other hooks. */
+export type Player = (move: Move, stage: Stage) => Promise<Played>;
+
+export const SILENCE: Reading = { outcome: "allowed", context: [], notices: [] };

@@ -1,0 +1,23 @@
+import type { AgentName } from "../../model/agent.js";
+import { UserError } from "../../model/errors.js";
+import { playInGemini } from "./gemini.js";
+import { playInHermes } from "./hermes.js";
+import type { Player } from "./player.js";
+import { playInDsh, playInOpenClaw, playInOpenCode } from "./plugins.js";
+
+/** Codex and Claude Code have none: the engine runs all of their hooks. */
+export const PLAYERS: Readonly<Partial<Record<AgentName, Player>>> = {
+  opencode: reportingBadFiles(playInOpenCode),
+  hermes: reportingBadFiles(playInHermes),
+  openclaw: reportingBadFiles(playInOpenClaw),
+  dsh: reportingBadFiles(playInDsh),
+  gemini: reportingBadFiles(playInGemini),
+};
+
+function reportingBadFiles(player: Player): Player {
+  return (move, stage) =>
+    player(move, stage).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      return { kind: "broken", why: error.message };
+    });
+}

@@ -1,0 +1,82 @@
+import path from "node:path";
+import { MISSING_WARNING } from "../../agents/common/entries.js";
+import { objectOr } from "../../agents/common/fields.js";
+import { listOf } from "../../agents/common/handlers.js";
+import { DSH_ROW_ID, dshPatchFile } from "../../agents/dsh/setup.js";
+import {
+  openclawConfigFile,
+  openclawLoader,
+  openclawManifests,
+  openclawObstacle,
+} from "../../agents/openclaw/setup.js";
+import { opencodeLoader, opencodeObstacle } from "../../agents/opencode/setup.js";
+import { SCOPES } from "../../agents/setup.js";
+import { dataIn } from "../../install/editors/json.js";
+import { yamlData } from "../../install/text/yaml-document.js";
+import { parseObject } from "../../model/json.js";
+import { runProcess } from "../../process/run.js";
+import { packageFolder } from "../../store/installation.js";
+import { readText } from "../../store/read.js";
+import { edited, failureOf, missing, nativeMove, readConfig } from "./entry.js";
+import type { Answered, Move, Played, Stage } from "./player.js";
+import type { PluginAgent, Script } from "./stand-ins/stand-in.js";
+
+const TIMEOUT_MS = 600_000;
+
+export async function playInOpenCode(move: Move, stage: Stage): Promise<Played> {
+  const fileAt = (scope: (typeof SCOPES)[number]) => opencodeLoader(stage, scope, {}).file;
+  const present = SCOPES.filter((scope) => readText(fileAt(scope)) !== undefined);
+  // The user's copy is loaded first, and serves for both.
+  const scope = present.at(-1);
+  if (!scope) return missing("opencode", `There is no ${fileAt("project")}`);
+  const obstacle = opencodeObstacle(stage, scope);
+  if (obstacle) return { kind: "disabled", why: obstacle };
+  const text = readText(fileAt(scope))?.replaceAll("\r\n", "\n");
+  const isAsInstalled = [{}, { require: true }].some((flags) => opencodeLoader(stage, scope, flags).text === text);
+  if (scope === "project" && !isAsInstalled && !stage.bypassTrust) return edited("opencode", fileAt(scope));
+  return playInStandIn("opencode", fileAt(scope), move, stage);
+}
+
+export async function playInDsh(move: Move, stage: Stage): Promise<Played> {
+  const file = dshPatchFile(stage);
+  const patches = listOf(readConfig(file, yamlData)).map(objectOr);
+  // A later patch that names the row changes it.
+  const rows = patches.flatMap((patch) => (patch.insert ? listOf(patch.insert).map(objectOr) : [patch]));
+  const row = Object.assign({}, ...rows.filter(({ id }) => id === DSH_ROW_ID));
+  if (typeof row.name !== "string") return missing("dsh", `${file} has no row for Hookline`);
+  if (row.disabled === true) return { kind: "disabled", why: `The row ${DSH_ROW_ID} is disabled in ${file}.` };
+  if (readText(row.name) === undefined) return missing("dsh", `${file} names ${row.name}, which is not there`);
+  return playInStandIn("dsh", row.name, move, stage);
+}
+
+export async function playInOpenClaw(move: Move, stage: Stage): Promise<Played> {
+  const loader = openclawLoader(stage, {});
+  const manifests = openclawManifests(stage);
+  const absent = [loader, ...manifests].find(({ file }) => readText(file) === undefined);
+  if (absent) return missing("openclaw", `There is no ${absent.file}`);
+  for (const file of [...manifests.map((manifest) => manifest.file), openclawConfigFile(stage)])
+    readConfig(file, dataIn);
+  const obstacle = openclawObstacle(stage);
+  return obstacle ? { kind: "disabled", why: obstacle } : playInStandIn("openclaw", loader.file, move, stage);
+}
+
+/** The plugin runs in a process of its own, which has the stage's folder and environment, as the agent's would. */
+async function playInStandIn(agent: PluginAgent, file: string, neutral: Move, stage: Stage): Promise<Played> {
+  const move = nativeMove(agent, neutral);
+  if ("why" in move) return move;
+  const { cwd, env, sessionId } = stage;
+  const script: Script = { agent, file, move, cwd, sessionId };
+  const program = path.join(packageFolder(), "dist", "stand-in.js");
+  const result = await runProcess(process.execPath, [program], {
+    cwd,
+    env,
+    stdin: JSON.stringify(script),
+    timeoutMs: TIMEOUT_MS,
+  });
+  const failure = failureOf(file, result);
+  if (failure) return failure;
+  const answer = parseObject(result.stdout.trim().split("\n").at(-1) ?? "") as Answered | undefined;
+  if (!answer) return { kind: "broken", why: `The plugin ${file} ended the process without an answer.` };
+  const warning = answer.notices.find((notice) => notice.includes(MISSING_WARNING));
+  return warning ? { kind: "broken", why: warning } : { ...answer, kind: "answered", file };
+}
