@@ -1,8 +1,10 @@
 // The pinned programs that the real-agent tests run, and how each is installed.
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
+
+const DSH_PACKAGES = JSON.parse(readFileSync(new URL("dsh-packages.json", import.meta.url), "utf8"));
 
 /**
  * `npm` maps packages to versions, and `flags` go to npm. `conda` lists conda-forge packages, which need micromamba.
@@ -11,6 +13,12 @@ import path from "node:path";
 export const PROGRAMS = {
   codex: { npm: { "@openai/codex": "0.177.3" } },
   "claude-code": { npm: { "@anthropic-ai/claude-code": "2.1.358" } },
+  opencode: { npm: { "opencode-ai": "1.19.5" }, flags: ["--ignore-scripts"] },
+  gemini: { npm: { "@google/gemini-cli": "0.72.0" }, flags: ["--ignore-scripts"] },
+  openclaw: { npm: { openclaw: "2026.9.6" }, flags: ["--ignore-scripts"], slow: true },
+  // Its peers are pinned too: npm takes minutes to resolve them, and the newest Cordis crashes it.
+  dsh: { npm: DSH_PACKAGES, flags: ["--ignore-scripts", "--legacy-peer-deps"], slow: true },
+  node24: { conda: ["nodejs=24.16.0"], slow: true },
   pwsh: { conda: ["powershell=7.6.6", "ruff=0.16.9"] },
 };
 

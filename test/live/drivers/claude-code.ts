@@ -145,6 +145,7 @@ function approve({ tools }: ModelRequest): Part {
 function partOf(action: Action, cwd: string): Part {
   if ("say" in action) return action.say;
   if ("shell" in action) return { tool: "Bash", input: { command: action.shell, ...action.input } };
+  if ("read" in action) return { tool: "Read", input: { file_path: path.resolve(cwd, action.read) } };
   if ("write" in action)
     return { tool: "Write", input: { file_path: path.resolve(cwd, action.write), content: action.content } };
   if ("subagent" in action) {

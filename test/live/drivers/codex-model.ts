@@ -70,6 +70,7 @@ function itemOf(action: Action, serial: number) {
     };
   }
   if ("patch" in action) return { type: "custom_tool_call", call_id, name: "apply_patch", input: action.patch };
+  if ("read" in action) return itemOf({ shell: `cat ${JSON.stringify(action.read)}` }, serial);
   if ("shell" in action) {
     // On a busy machine the default wait can pass before the command ends, and PostToolUse would not fire.
     return itemOf(

@@ -11,8 +11,10 @@ export type Action =
   | { shell: string; input?: object }
   /** The agent's own file tool: Write in Claude Code, apply_patch in Codex. Relative to where the session starts. */
   | { write: string; content: string }
+  /** Codex has no tool for it, and runs `cat`. */
+  | { read: string }
   | { tool: string; input?: object; namespace?: string }
-  /** Codex only. */
+  /** Codex, OpenClaw, and OpenCode with a GPT model. */
   | { patch: string }
   /** Starts a subagent with this task and waits for it. It follows `subagentSteps`. */
   | { subagent: string }

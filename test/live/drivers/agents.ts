@@ -1,0 +1,30 @@
+// Every real agent behind one signature: `run(box, { steps })` plays the steps in the sandbox's project, and reports
+// what the model was told. All of them take the actions `shell`, `read`, `write` and `say`, and one prompt.
+import type { Sandbox } from "../../support/sandbox.js";
+import { isAvailable } from "../programs.mjs";
+import { runClaudeCode } from "./claude-code.js";
+import { runCodex } from "./codex.js";
+import { runDsh } from "./dsh.js";
+import { runGemini } from "./gemini.js";
+import { runOpenClaw } from "./openclaw.js";
+import { runOpenCode } from "./opencode.js";
+import type { Session, SessionOptions } from "./session.js";
+
+export type Driver = (box: Sandbox, options?: SessionOptions) => Promise<Session>;
+
+/** Each grants its agent's own trust, and none grants Hookline's. */
+export const DRIVERS: Record<string, Driver> = {
+  codex: (box, options) => runCodex(box, { ...options, trust: true }),
+  "claude-code": runClaudeCode,
+  opencode: runOpenCode,
+  dsh: runDsh,
+  openclaw: runOpenClaw,
+  gemini: runGemini,
+};
+
+const ON_NODE_24 = ["dsh", "openclaw"];
+
+/** Whether this run includes the agent. For `describe.runIf`. */
+export function canRun(agent: string): boolean {
+  return isAvailable(agent) && (!ON_NODE_24.includes(agent) || isAvailable("node24"));
+}
