@@ -72,7 +72,7 @@ await build({
   ...common,
   entryPoints: {
     cli: "src/cli/main.ts",
-    "stand-in": "src/scenarios/players/stand-ins/main.ts",
+    "stand-in": "src/bin/stand-in.ts",
     ...Object.fromEntries(library),
   },
   outdir: "dist",

@@ -18,6 +18,8 @@ export interface JsonPlan extends Planned {
   readonly parts: readonly JsonPart[];
   /** The agent reads this file despite comments and trailing commas. */
   readonly allowsComments?: boolean;
+  /** And despite bare keys and single quotes. */
+  readonly allowsJson5?: boolean;
   /** The agent reads this file despite a BOM. */
   readonly allowsBom?: boolean;
 }

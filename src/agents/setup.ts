@@ -1,7 +1,9 @@
 import type { EventType } from "../model/event.js";
 import type { JsonObject } from "../model/json.js";
 import type { Environment, Project, Roots } from "../model/roots.js";
+import type { AbilityName } from "./abilities.js";
 import type { FilePlan } from "./plan.js";
+import type { PluginAgent } from "./stand-in.js";
 
 export const SCOPES = ["project", "user"] as const;
 
@@ -34,6 +36,8 @@ export interface AgentSetup {
   readonly scopes: readonly [Scope, ...Scope[]];
   /** The tests run the real agent. Otherwise, support rests on its documentation. */
   readonly testedLive: boolean;
+  /** Where an ability that the capabilities list holds only in part: when it does not, and what happens instead. */
+  readonly caveats?: Readonly<Partial<Record<AbilityName, string>>>;
   /** The agent is in use if one of these programs is on PATH, or one of these paths exists. */
   signs(site: Site): { readonly programs: readonly string[]; readonly paths: readonly string[] };
   /**
@@ -53,7 +57,16 @@ export interface AgentSetup {
   leftToDo?(request: SetupRequest): string[];
 }
 
-export interface Probe {
+export type Probe = CommandProbe | PluginProbe;
+
+export interface CommandProbe {
   readonly command: string;
   readonly payload: JsonObject;
+}
+
+/** The text of a plugin file, and the name of its agent's shell tool. */
+export interface PluginProbe {
+  readonly agent: PluginAgent;
+  readonly source: string;
+  readonly tool: string;
 }

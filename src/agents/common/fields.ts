@@ -11,3 +11,7 @@ export function requireString(object: JsonObject, ...keys: string[]): string {
 export function objectOr(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
+
+export function textsIn(value: unknown): string[] {
+  return typeof value === "string" && value !== "" ? [value] : [];
+}

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isObject, type JsonObject } from "../../model/json.js";
 import { listOf } from "../common/handlers.js";
-import { flagsInLoader, type LoaderParts, loaderPlan, WHEN_REQUIRED } from "../common/loader.js";
+import { flagsInLoader, type LoaderParts, loaderPlan, loaderProbe, WHEN_REQUIRED } from "../common/loader.js";
 import { withHome } from "../common/path-forms.js";
 import type { OwnFilePlan } from "../plan.js";
 import type { AgentSetup, InstallFlags, Site } from "../setup.js";
@@ -11,6 +11,7 @@ export const DSH_ROW_ID = "hookline";
 // A plugin that throws would keep the harness from starting.
 const LOADER: LoaderParts = {
   agent: "dsh",
+  tool: "bash",
   exports: `export const name = "hookline";
 
 export function apply(host) {
@@ -28,6 +29,9 @@ export const dshSetup: AgentSetup = {
   title: "DeepSeek Harness",
   scopes: ["user"],
   testedLive: true,
+  caveats: {
+    ask: "Only its web interface can ask you, and not for a subagent. Elsewhere `ask` becomes a refusal, which `hookline allow` lifts once.",
+  },
   signs: (site) => ({ programs: [], paths: [dshFolder(site)] }),
   plan(request) {
     const loader = dshLoader(request, request.flags);
@@ -35,7 +39,7 @@ export const dshSetup: AgentSetup = {
     return [loader, { kind: "yaml", file: dshPatchFile(request), lists: [{ at: [], item, isOurs }] }];
   },
   flagsIn: flagsInLoader,
-  leftToDo: () => ["Restart DeepSeek Harness if it is running."],
+  probe: ({ flags }) => loaderProbe(LOADER, flags),
 };
 
 export function dshLoader(site: Site, flags: InstallFlags): OwnFilePlan {

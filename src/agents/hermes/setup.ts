@@ -28,6 +28,10 @@ export const hermesSetup: AgentSetup = {
   title: "Hermes",
   scopes: ["user"],
   testedLive: false,
+  caveats: {
+    gate: "It can be sent back to work only from a turn that edited files. After any other, a failed [[before_stop]] is only reported.",
+    notices: "It shows no message from a hook, so the model is asked to pass each on with your next prompt.",
+  },
   signs: (site) => ({ programs: [], paths: [hermesFolder(site)] }),
   plan: (request) => [
     {

@@ -1,10 +1,18 @@
 import path from "node:path";
 import { parse } from "jsonc-parser";
 import type { JsonObject } from "../../model/json.js";
+import { fromJson5 } from "../../store/json5.js";
 import { readText } from "../../store/read.js";
 import { objectOr } from "../common/fields.js";
 import { listOf } from "../common/handlers.js";
-import { flagsInLoader, LOADER_MARKER, type LoaderParts, loaderPlan, WHEN_REQUIRED } from "../common/loader.js";
+import {
+  flagsInLoader,
+  LOADER_MARKER,
+  type LoaderParts,
+  loaderPlan,
+  loaderProbe,
+  WHEN_REQUIRED,
+} from "../common/loader.js";
 import { withHome } from "../common/path-forms.js";
 import type { JsonPart, OwnFilePlan } from "../plan.js";
 import type { AgentSetup, InstallFlags, Site } from "../setup.js";
@@ -13,6 +21,7 @@ const ID = "hookline";
 
 const LOADER: LoaderParts = {
   agent: "openclaw",
+  tool: "exec",
   exports: `export default {
   id: "${ID}",
   name: "Hookline",
@@ -53,6 +62,11 @@ export const openclawSetup: AgentSetup = {
   // A plugin in a workspace would still have to be switched on in the user's file.
   scopes: ["user"],
   testedLive: true,
+  caveats: {
+    guard: "`openclaw agent exec` loads no plugins, so nothing guards it.",
+    ask: "It can ask you only in a conversation that came through a channel. Elsewhere `ask` becomes a refusal, which `hookline allow` lifts once.",
+    gate: "It can be sent back to work only from a turn that changed nothing and ran no command. After any other, a failed [[before_stop]] is only reported.",
+  },
   signs: (site) => ({ programs: ["openclaw"], paths: [stateFolder(site)] }),
   plan(request) {
     const parts: JsonPart[] = [{ kind: "key", at: ["plugins", "entries", ID], value: ENTRY }];
@@ -63,15 +77,15 @@ export const openclawSetup: AgentSetup = {
     return [
       openclawLoader(request, request.flags),
       ...openclawManifests(request),
-      { kind: "json", file, parts, allowsComments: true, allowsBom: true },
+      { kind: "json", file, parts, allowsComments: true, allowsJson5: true, allowsBom: true },
     ];
   },
   flagsIn: flagsInLoader,
   obstacle: openclawObstacle,
+  probe: ({ flags }) => loaderProbe(LOADER, flags),
   leftToDo: (request) => [
     ...[shutOut(pluginSettings(request), openclawConfigFile(request)) ?? []].flat(),
     "Run `openclaw gateway restart` if a gateway is running. It needs the hookline command on its own PATH.",
-    "`openclaw agent exec` loads no plugins, so nothing guards it.",
   ],
 };
 
@@ -114,7 +128,7 @@ function shutOut({ enabled, deny }: JsonObject, file: string): string | undefine
 }
 
 function pluginSettings(site: Site): JsonObject {
-  return objectOr(objectOr(parse(readText(openclawConfigFile(site)) ?? "")).plugins);
+  return objectOr(objectOr(parse(fromJson5(readText(openclawConfigFile(site)) ?? "").json)).plugins);
 }
 
 function pluginFolder(site: Site): string {

@@ -1,11 +1,12 @@
 import path from "node:path";
-import { flagsInLoader, type LoaderParts, loaderPlan, WHEN_REQUIRED } from "../common/loader.js";
+import { flagsInLoader, type LoaderParts, loaderPlan, loaderProbe, WHEN_REQUIRED } from "../common/loader.js";
 import type { OwnFilePlan } from "../plan.js";
 import type { AgentSetup, InstallFlags, Scope, Site } from "../setup.js";
 
 // OpenCode passes over a file that exports anything but functions.
 const LOADER: LoaderParts = {
   agent: "opencode",
+  tool: "bash",
   exports: `export const Hookline = async (host) => {
   try {
     return connect(host);
@@ -29,6 +30,9 @@ export const opencodeSetup: AgentSetup = {
   title: "OpenCode",
   scopes: ["project", "user"],
   testedLive: true,
+  caveats: {
+    findings: "A tool that fails with an error raises no event, so no check follows it.",
+  },
   signs: (site) => ({
     programs: ["opencode"],
     paths: [folderOf(site, "project"), path.join(site.project.root, "opencode.json"), folderOf(site, "user")],
@@ -36,7 +40,8 @@ export const opencodeSetup: AgentSetup = {
   plan: (request) => [opencodeLoader(request, request.scope, request.flags)],
   flagsIn: flagsInLoader,
   obstacle: (request) => opencodeObstacle(request, request.scope),
-  leftToDo: (request) => [opencodeObstacle(request, request.scope) ?? "Restart OpenCode if it is running."],
+  probe: ({ flags }) => loaderProbe(LOADER, flags),
+  leftToDo: (request) => [opencodeObstacle(request, request.scope) ?? []].flat(),
 };
 
 export function opencodeLoader(site: Site, scope: Scope, flags: InstallFlags): OwnFilePlan {

@@ -1,19 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import { getNodeValue } from "jsonc-parser";
 import { handlersIn, listOf, type PlacedHandler } from "../../agents/common/handlers.js";
 import type { HooksPart, JsonPart, JsonPlan } from "../../agents/plan.js";
 import { UserError } from "../../model/errors.js";
 import { isObject, type JsonObject } from "../../model/json.js";
-import { firstLiberty, parseJson } from "../text/json.js";
+import { firstLiberty, parseJson, parseJson5 } from "../text/json.js";
 import { JsonDocument } from "../text/json-document.js";
 import { valueAt, withValue } from "../text/values.js";
 import type { Editor } from "./editor.js";
 
 export const jsonEditor: Editor<JsonPlan> = {
   edit(text, plan, notes) {
-    const document = new JsonDocument(text, notes);
+    const document = new JsonDocument(text, notes, parserFor(plan));
     for (const part of plan.parts) apply(document, part);
-    const [before, after] = [text, document.text].map((each) => plan.parts.reduce(withoutOurs, dataIn(each)));
+    const [before, after] = [text, document.text].map((each) => plan.parts.reduce(withoutOurs, dataIn(each, plan)));
     if (!isDeepStrictEqual(before, after)) throw new UserError("it cannot be edited without changing something else");
     const liberty = !plan.allowsComments && text && jsonEditor.oursIn(document.text, plan) && firstLiberty(text);
     if (liberty) throw new UserError(`the agent ignores this whole file because of ${liberty}`);
@@ -21,20 +20,22 @@ export const jsonEditor: Editor<JsonPlan> = {
   },
   emptied: (plan) => ({ ...plan, parts: plan.parts.map(emptied) }),
   oursIn(text, plan) {
-    const data = dataIn(text);
+    const data = dataIn(text, plan);
     const ours = plan.parts.flatMap((part) => oursOf(valueAt(data, part.at), part));
     return ours.length > 0 ? JSON.stringify(ours) : "";
   },
 };
 
-export function dataIn(text: string): JsonObject {
-  const data: unknown = text.trim() ? structuredClone(getNodeValue(parseJson(text))) : {};
-  if (!isObject(data)) throw new UserError("it should hold a JSON object");
-  return data;
+export function dataIn(text: string, format: Pick<JsonPlan, "allowsJson5"> = {}): JsonObject {
+  return new JsonDocument(text, {}, parserFor(format)).data;
+}
+
+function parserFor({ allowsJson5 }: Pick<JsonPlan, "allowsJson5">) {
+  return allowsJson5 ? parseJson5 : parseJson;
 }
 
 function apply(document: JsonDocument, part: JsonPart): void {
-  const current = valueAt(dataIn(document.text), part.at);
+  const current = valueAt(document.data, part.at);
   if (part.kind === "hooks") applyHooks(document, part);
   else if (part.kind === "item") {
     const places = listOf(current).flatMap((item, at) => (item === part.item ? [at] : []));
@@ -47,7 +48,7 @@ function apply(document: JsonDocument, part: JsonPart): void {
 
 /** A handler of ours is brought up to date where it stands, and a new one goes last: Codex's trust goes by position. */
 function applyHooks(document: JsonDocument, { at, groups, isOurs }: HooksPart): void {
-  const ours = handlersIn(valueAt(dataIn(document.text), at)).filter(({ handler }) => isOurs(handler));
+  const ours = handlersIn(valueAt(document.data, at)).filter(({ handler }) => isOurs(handler));
   const pathOf = ({ event, group, index }: PlacedHandler) => [...at, event, group, "hooks", index];
   const kept = new Set<PlacedHandler>();
   for (const [event, group] of Object.entries(groups)) {
@@ -57,7 +58,7 @@ function applyHooks(document: JsonDocument, { at, groups, isOurs }: HooksPart): 
     if (present) kept.add(present);
   }
   for (const stale of ours.filter((each) => !kept.has(each)).reverse()) {
-    const group = listOf(valueAt(dataIn(document.text), [...at, stale.event]))[stale.group];
+    const group = listOf(valueAt(document.data, [...at, stale.event]))[stale.group];
     const isAlone = listOf(valueAt(group, ["hooks"])).length === 1;
     document.remove(isAlone ? [...at, stale.event, stale.group] : pathOf(stale));
   }

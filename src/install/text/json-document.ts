@@ -1,5 +1,6 @@
-import type { Node } from "jsonc-parser";
+import { getNodeValue, type Node } from "jsonc-parser";
 import { UserError } from "../../model/errors.js";
+import { isObject, type JsonObject } from "../../model/json.js";
 import { formatPath } from "../../policy/validate.js";
 import type { KeyPath } from "../../store/toml-lines.js";
 import type { Notes } from "../receipts.js";
@@ -13,7 +14,14 @@ export class JsonDocument {
   constructor(
     public text: string,
     private readonly notes: Notes,
+    private readonly parse = parseJson,
   ) {}
+
+  get data(): JsonObject {
+    const data: unknown = this.text.trim() ? structuredClone(getNodeValue(this.parse(this.text))) : {};
+    if (!isObject(data)) throw new UserError("it should hold a JSON object");
+    return data;
+  }
 
   /** Adds to the list at `path`. */
   push(path: KeyPath, item: unknown): void {
@@ -61,7 +69,7 @@ export class JsonDocument {
   }
 
   private find(path: KeyPath): Node | undefined {
-    let node: Node | undefined = parseJson(this.text || NEW);
+    let node: Node | undefined = this.parse(this.text || NEW);
     for (const [depth, key] of path.entries()) {
       if (!node) return undefined;
       const { children = [] }: Node = expect(node, typeof key === "number" ? "array" : "object", path.slice(0, depth));

@@ -1,5 +1,6 @@
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { UserError } from "../../model/errors.js";
+import { fromJson5 } from "../../store/json5.js";
 import { endingOf, splice } from "./lines.js";
 
 // jsonc-parser's own edits reformat the neighbouring entry. Here, removing an entry undoes appending it, to the byte.
@@ -19,6 +20,16 @@ export function parseJson(text: string): Node {
   if (text.includes("\0")) throw new UserError("it seems to be UTF-16; save it as UTF-8");
   const cause = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&") : "value expected";
   throw new UserError(`line ${lineAt(text, first?.offset ?? 0)} is not valid JSON (${cause.toLowerCase()})`);
+}
+
+/** The same for JSON5. */
+export function parseJson5(text: string): Node {
+  const { json, origin } = fromJson5(text);
+  const place = (node: Node): Node => {
+    node.children?.forEach(place);
+    return Object.assign(node, { offset: origin(node.offset), length: origin(endOf(node)) - origin(node.offset) });
+  };
+  return place(parseJson(json));
 }
 
 /** The first comment or trailing comma, which strict JSON does not have. */
@@ -108,7 +119,7 @@ function isMinified(text: string): boolean {
 }
 
 function unitOf(text: string): string {
-  return /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
+  return /^([ \t]+)["'\w]/m.exec(text)?.[1] ?? "  ";
 }
 
 function indentAt(text: string, offset: number): string {

@@ -1,16 +1,12 @@
 import { inputFor } from "../../agents/common/rewrite.js";
+import type { NativeMove } from "../../agents/move.js";
 import { PROFILES } from "../../agents/profiles.js";
 import type { AgentName } from "../../model/agent.js";
 import { UserError } from "../../model/errors.js";
-import type { JsonObject } from "../../model/json.js";
 import type { ToolAction } from "../../model/tool-call.js";
-import type { RunResult } from "../../process/run.js";
+import { describeEnding, type RunResult } from "../../process/run.js";
 import { readText } from "../../store/read.js";
 import type { Move, Unanswered } from "./player.js";
-
-/** A move in one agent's own terms. */
-export type NativeMove =
-  Exclude<Move, { type: "call" }> | { readonly type: "call"; readonly name: string; readonly input: JsonObject };
 
 export function nativeMove(agent: AgentName, move: Move): NativeMove | Unanswered {
   return move.type === "call" ? nativeCall(agent, move.action) : move;
@@ -38,13 +34,7 @@ export function edited(agent: AgentName, file: string): Unanswered {
 /** Undefined for a process that ended well. */
 export function failureOf(file: string, { ending, stderr }: RunResult): Unanswered | undefined {
   if (ending.kind === "exit" && ending.code === 0) return undefined;
-  const how =
-    ending.kind === "exit"
-      ? `exited with ${ending.code}`
-      : ending.kind === "not-started"
-        ? `did not start (${ending.message})`
-        : `was cut short (${ending.kind})`;
-  return { kind: "broken", why: `The entry in ${file} ${how}. ${stderr.trim()}`.trim() };
+  return { kind: "broken", why: `The entry in ${file} ${describeEnding(ending)}. ${stderr.trim()}`.trim() };
 }
 
 /** Throws a `UserError` that names the file if it does not parse. */
@@ -55,8 +45,4 @@ export function readConfig(file: string, parse: (text: string) => unknown): unkn
   } catch (error) {
     throw error instanceof UserError ? new UserError(`${file}: ${error.message}.`) : error;
   }
-}
-
-export function textsIn(...values: unknown[]): string[] {
-  return values.filter((value): value is string => typeof value === "string" && value !== "");
 }

@@ -1,14 +1,15 @@
 import { MISSING_REFUSAL } from "../../agents/common/entries.js";
-import { objectOr } from "../../agents/common/fields.js";
+import { objectOr, textsIn } from "../../agents/common/fields.js";
 import { handlersIn } from "../../agents/common/handlers.js";
 import { GEMINI_EVENTS } from "../../agents/gemini/adapter.js";
 import { geminiCommand, geminiObstacle, geminiSettingsFile, isGeminiEntry } from "../../agents/gemini/setup.js";
+import type { NativeMove, Reading } from "../../agents/move.js";
 import { dataIn } from "../../install/editors/json.js";
 import { valueAt } from "../../install/text/values.js";
 import { asString, isObject, type JsonObject, parseObject } from "../../model/json.js";
 import { runProcess } from "../../process/run.js";
-import { edited, failureOf, missing, type NativeMove, nativeMove, readConfig, textsIn } from "./entry.js";
-import type { Move, Played, Reading, Stage, Unanswered } from "./player.js";
+import { edited, failureOf, missing, nativeMove, readConfig } from "./entry.js";
+import type { Move, Played, Stage, Unanswered } from "./player.js";
 
 const EVENTS = { call: "PreToolUse", prompt: "UserPromptSubmit", stop: "Stop" } as const;
 const DEFAULT_TIMEOUT_MS = 60_000;

@@ -1,12 +1,13 @@
-import { objectOr } from "../../agents/common/fields.js";
+import { objectOr, textsIn } from "../../agents/common/fields.js";
 import { listOf } from "../../agents/common/handlers.js";
 import { CONSENT, HERMES_COMMAND, hasConsent, hermesConfigFile, isHermesEntry } from "../../agents/hermes/setup.js";
+import { type NativeMove, type Reading, SILENCE } from "../../agents/move.js";
 import { valueAt } from "../../install/text/values.js";
 import { yamlData } from "../../install/text/yaml-document.js";
 import { asString, isObject, type JsonObject, parseObject } from "../../model/json.js";
 import { runProcess } from "../../process/run.js";
-import { edited, failureOf, missing, type NativeMove, nativeMove, readConfig, textsIn } from "./entry.js";
-import { type Move, type Played, type Reading, SILENCE, type Stage } from "./player.js";
+import { edited, failureOf, missing, nativeMove, readConfig } from "./entry.js";
+import type { Move, Played, Stage } from "./player.js";
 
 const EVENTS = { call: "pre_tool_call", prompt: "pre_llm_call", stop: "pre_verify" } as const;
 const DEFAULT_TIMEOUT = 60;

@@ -1,5 +1,5 @@
+import type { Reading } from "../../agents/move.js";
 import type { Site } from "../../agents/setup.js";
-import type { JsonObject } from "../../model/json.js";
 import type { ToolAction } from "../../model/tool-call.js";
 
 /** One thing that happens in a conversation. A tool call is only announced, never performed. */
@@ -15,18 +15,6 @@ export interface Stage extends Site {
   readonly sessionId: string;
   /** Lets a project's entry run even where it is not what `install` writes. */
   readonly bypassTrust?: boolean;
-}
-
-/** What the agent would make of the answer. */
-export interface Reading {
-  /** `continued` is a stop that is sent back to work. */
-  readonly outcome: "allowed" | "denied" | "asked" | "continued";
-  readonly reason?: string;
-  /** Text for the model. */
-  readonly context: readonly string[];
-  /** Text for the user. */
-  readonly notices: readonly string[];
-  readonly updatedInput?: JsonObject;
 }
 
 export interface Answered extends Reading {
@@ -49,5 +37,3 @@ export type Played = Answered | Unanswered;
 
 /** Plays a move through Hookline's entry in one agent's configuration, and through none of its other hooks. */
 export type Player = (move: Move, stage: Stage) => Promise<Played>;
-
-export const SILENCE: Reading = { outcome: "allowed", context: [], notices: [] };

@@ -1,4 +1,3 @@
-import path from "node:path";
 import { MISSING_WARNING } from "../../agents/common/entries.js";
 import { objectOr } from "../../agents/common/fields.js";
 import { listOf } from "../../agents/common/handlers.js";
@@ -11,15 +10,12 @@ import {
 } from "../../agents/openclaw/setup.js";
 import { opencodeLoader, opencodeObstacle } from "../../agents/opencode/setup.js";
 import { SCOPES } from "../../agents/setup.js";
+import { type PluginAgent, runStandIn } from "../../agents/stand-in.js";
 import { dataIn } from "../../install/editors/json.js";
 import { yamlData } from "../../install/text/yaml-document.js";
-import { parseObject } from "../../model/json.js";
-import { runProcess } from "../../process/run.js";
-import { packageFolder } from "../../store/installation.js";
 import { readText } from "../../store/read.js";
 import { edited, failureOf, missing, nativeMove, readConfig } from "./entry.js";
-import type { Answered, Move, Played, Stage } from "./player.js";
-import type { PluginAgent, Script } from "./stand-ins/stand-in.js";
+import type { Move, Played, Stage } from "./player.js";
 
 const TIMEOUT_MS = 600_000;
 
@@ -54,28 +50,20 @@ export async function playInOpenClaw(move: Move, stage: Stage): Promise<Played> 
   const manifests = openclawManifests(stage);
   const absent = [loader, ...manifests].find(({ file }) => readText(file) === undefined);
   if (absent) return missing("openclaw", `There is no ${absent.file}`);
-  for (const file of [...manifests.map((manifest) => manifest.file), openclawConfigFile(stage)])
-    readConfig(file, dataIn);
+  for (const { file } of manifests) readConfig(file, dataIn);
+  readConfig(openclawConfigFile(stage), (text) => dataIn(text, { allowsJson5: true }));
   const obstacle = openclawObstacle(stage);
   return obstacle ? { kind: "disabled", why: obstacle } : playInStandIn("openclaw", loader.file, move, stage);
 }
 
-/** The plugin runs in a process of its own, which has the stage's folder and environment, as the agent's would. */
 async function playInStandIn(agent: PluginAgent, file: string, neutral: Move, stage: Stage): Promise<Played> {
   const move = nativeMove(agent, neutral);
   if ("why" in move) return move;
   const { cwd, env, sessionId } = stage;
-  const script: Script = { agent, file, move, cwd, sessionId };
-  const program = path.join(packageFolder(), "dist", "stand-in.js");
-  const result = await runProcess(process.execPath, [program], {
-    cwd,
-    env,
-    stdin: JSON.stringify(script),
-    timeoutMs: TIMEOUT_MS,
-  });
+  const script = { agent, source: readText(file) ?? "", move, cwd, sessionId };
+  const { result, answer } = await runStandIn(script, { env, timeoutMs: TIMEOUT_MS });
   const failure = failureOf(file, result);
   if (failure) return failure;
-  const answer = parseObject(result.stdout.trim().split("\n").at(-1) ?? "") as Answered | undefined;
   if (!answer) return { kind: "broken", why: `The plugin ${file} ended the process without an answer.` };
   const warning = answer.notices.find((notice) => notice.includes(MISSING_WARNING));
   return warning ? { kind: "broken", why: warning } : { ...answer, kind: "answered", file };

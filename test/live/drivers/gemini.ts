@@ -12,7 +12,7 @@ const TOOLS: Tools = {
   write: ({ write, content }) => ({ tool: "write_file", input: { file_path: write, content } }),
 };
 
-/** Given as the administrator's, so that the user's and the project's stay as they are. */
+/** Added to the user's settings under test, which must be plain JSON. */
 const SETTINGS = {
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
   privacy: { usageStatisticsEnabled: false },
@@ -22,12 +22,12 @@ const SETTINGS = {
 
 export async function runGemini(box: Sandbox, options: SessionOptions = {}): Promise<Session> {
   const model = await geminiModel(options);
-  const settings = path.join(box.system, "etc/gemini-cli/settings.json");
-  writeFiles(box.system, { [settings]: SETTINGS });
+  const file = path.join(box.home, ".gemini/settings.json");
+  writeFiles(box.home, { [file]: { ...(box.exists(file) && JSON.parse(box.read(file))), ...SETTINGS } });
   const env = {
     GEMINI_API_KEY: "scripted-key",
     GOOGLE_GEMINI_BASE_URL: model.url,
-    GEMINI_CLI_SYSTEM_SETTINGS_PATH: settings,
+    GEMINI_CLI_SYSTEM_SETTINGS_PATH: path.join(box.system, "etc/gemini-cli/settings.json"),
     GEMINI_CLI_TRUST_WORKSPACE: "true",
     GEMINI_CLI_NO_RELAUNCH: "true",
     ...options.env,

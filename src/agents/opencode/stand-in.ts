@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { OpenCodeHooks, OpenCodeHost, Part } from "../../../agents/opencode/host.js";
-import { textOf } from "../../../agents/plugin.js";
-import { messageOf } from "../../../model/errors.js";
-import { textsIn } from "../entry.js";
-import { type Heard, handlerIn, type StandIn } from "./stand-in.js";
+import { messageOf } from "../../model/errors.js";
+import { textsIn } from "../common/fields.js";
+import { textOf } from "../plugin.js";
+import { type Heard, handlerIn, type StandIn } from "../stand-in.js";
+import type { OpenCodeHooks, OpenCodeHost, Part } from "./host.js";
 
 export const opencodeStandIn: StandIn = async (exports, { cwd, sessionId: sessionID }) => {
   let sentBack: string | undefined;

@@ -1,6 +1,6 @@
-import type { Agent, DshEvents, DshHost, Message } from "../../../agents/dsh/host.js";
-import { textOf } from "../../../agents/plugin.js";
-import { handlerIn, type StandIn } from "./stand-in.js";
+import { textOf } from "../plugin.js";
+import { handlerIn, type StandIn } from "../stand-in.js";
+import type { Agent, DshEvents, DshHost, Message } from "./host.js";
 
 /** The headless profile, in which nobody can be asked. */
 export const dshStandIn: StandIn = async ({ apply }, { cwd, sessionId }) => {

@@ -1,7 +1,6 @@
-import { objectOr } from "../../../agents/common/fields.js";
-import type { OpenClawHooks, OpenClawHost } from "../../../agents/openclaw/host.js";
-import { textsIn } from "../entry.js";
-import { handlerIn, type StandIn } from "./stand-in.js";
+import { objectOr, textsIn } from "../common/fields.js";
+import { handlerIn, type StandIn } from "../stand-in.js";
+import type { OpenClawHooks, OpenClawHost } from "./host.js";
 
 /** `openclaw agent --local`, in which nobody can be asked. A stop ends a turn that has had no side effects. */
 export const openclawStandIn: StandIn = async (exports, { cwd, sessionId }) => {

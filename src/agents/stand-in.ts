@@ -1,0 +1,52 @@
+import path from "node:path";
+import { type JsonObject, parseObject } from "../model/json.js";
+import { type RunOptions, runProcess } from "../process/run.js";
+import { packageFolder } from "../store/installation.js";
+import type { NativeMove, Reading } from "./move.js";
+
+export type PluginAgent = "opencode" | "dsh" | "openclaw";
+
+export interface Scene {
+  readonly cwd: string;
+  readonly sessionId: string;
+}
+
+/** What the stand-in's process gets on its standard input. */
+export interface Script extends Scene {
+  readonly agent: PluginAgent;
+  /** The plugin file's text. */
+  readonly source: string;
+  readonly move: NativeMove;
+}
+
+/** What that process prints, on its last line. */
+export interface Performance extends Reading {
+  readonly printed: string;
+  readonly durationMs: number;
+}
+
+/** Plays a move through a plugin without its agent, in a process that has the folder and environment given. */
+export async function runStandIn(script: Script, options: Pick<RunOptions, "env" | "timeoutMs">) {
+  const program = path.join(packageFolder(), "dist", "stand-in.js");
+  const result = await runProcess(process.execPath, [program], {
+    ...options,
+    cwd: script.cwd,
+    stdin: JSON.stringify(script),
+  });
+  return { result, answer: parseObject(result.stdout.trim().split("\n").at(-1) ?? "") as Performance | undefined };
+}
+
+/** `raw` is what the plugin's handler gave back. */
+export type Heard = Partial<Omit<Reading, "notices">> & { readonly raw?: unknown };
+
+/** Loads a plugin's exports as its agent does, and gives what calls its handlers. Notices go to `console.error`. */
+export type StandIn = (exports: JsonObject, scene: Scene) => Promise<(move: NativeMove) => Promise<Heard>>;
+
+export function handlerIn<Handlers, Name extends keyof Handlers & string>(
+  handlers: Partial<Handlers>,
+  name: Name,
+): Handlers[Name] {
+  const handler = handlers[name];
+  if (handler) return handler;
+  throw new Error(`It has no handler for ${name}.`);
+}

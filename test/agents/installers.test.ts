@@ -1,0 +1,105 @@
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { MISSING_REFUSAL, MISSING_WARNING } from "../../src/agents/common/entries.js";
+import { geminiCommand } from "../../src/agents/gemini/setup.js";
+import { PLAYERS } from "../../src/scenarios/players/players.js";
+import { fromJson5 } from "../../src/store/json5.js";
+import { installedIn, stageOf } from "../support/agents.js";
+import { CHECKOUT, type Sandbox, sandbox } from "../support/sandbox.js";
+
+const shell = { type: "call", action: { kind: "shell", shell: "posix", command: "ls" } };
+const OPENCLAW = "../home/.openclaw/openclaw.json";
+
+/** Files as their users have them. */
+const BEFORE = {
+  opencode: { ".opencode/plugins/mine.js": "export const Mine = async () => ({});\n" },
+  gemini: { ".gemini/settings.json": '{\r\n\t// mine\r\n\t"hooks": { "BeforeTool": [{ "hooks": [] }] }\r\n}' },
+  dsh: {
+    "../home/.dsh/cordis.patch.yml": "# 我的补丁\n- id: llm\n  config:\n    key: !!js process.env.KEY # secret\n",
+  },
+  hermes: { "../home/.hermes/config.yaml": "\uFEFFmodel: x\r\nhooks: {} # none yet\r\n\r\n# the end\r\n" },
+  openclaw: {
+    [OPENCLAW]: `// JSON5\n{\n  gateway: { port: 0x4965, name: 'it\\'s "mine"' }, // url: 'x'\n  plugins: {\n    allow: ['voice',],\n  },\n}\n`,
+  },
+};
+
+/** Every file and folder that is the user's. */
+function treeOf(box: Sandbox) {
+  const names = fs
+    .readdirSync(box.root, { recursive: true })
+    .filter((name) => !/\.git\b|\.local|\.cache|^bin/.test(name));
+  const contentOf = (file: string) => fs.statSync(file).isFile() && fs.readFileSync(file, "latin1");
+  return Object.fromEntries(names.map((name) => [name, contentOf(path.join(box.root, name))]));
+}
+
+describe.each(Object.keys(BEFORE))("%s", (agent) => {
+  test("is proved, works, keeps its flags, and uninstalls to the byte", async () => {
+    const box = sandbox(BEFORE[agent], { name: "my project" });
+    box.env.HERMES_ACCEPT_HOOKS = "1";
+    const before = treeOf(box);
+    const first = await box.hookline(["install", "--agent", agent, "--require"]);
+    expect(first).toMatchObject({ code: 0, stdout: expect.stringContaining("Proved:") });
+    expect(await PLAYERS[agent](shell, stageOf(box))).toMatchObject({ kind: "answered", outcome: "allowed" });
+
+    const installed = treeOf(box);
+    const forGit = Object.entries(installed).filter(([name]) => name.startsWith("my project"));
+    for (const place of [box.root, CHECKOUT]) expect(JSON.stringify(forGit)).not.toContain(place);
+    expect((await box.hookline(["install", "--agent", agent])).stdout).toContain("Required:");
+    expect(treeOf(box)).toEqual(installed);
+    await box.hookline(["uninstall", "--agent", agent]);
+    expect(treeOf(box)).toEqual(before);
+  });
+});
+
+test("a plugin that does not find Hookline fails its proof", async () => {
+  const box = sandbox();
+  fs.rmSync(path.join(box.bin, "hookline"));
+  const { code, stdout } = await box.hookline(["install", "--agent", "opencode"]);
+  expect([code, stdout]).toEqual([1, expect.stringContaining("not on PATH")]);
+});
+
+test.skipIf(process.platform === "win32")("a plugin finds Hookline behind a version manager's shim", async () => {
+  const box = await installedIn("opencode");
+  const shim = path.join(box.bin, "hookline");
+  const target = fs.realpathSync(shim);
+  fs.rmSync(shim);
+  fs.writeFileSync(shim, `#!/bin/sh\nexec node "${target}" "$@"\n`, { mode: 0o755 });
+  expect(await PLAYERS.opencode(shell, stageOf(box))).toMatchObject({ kind: "answered" });
+});
+
+test("OpenClaw's list of allowed plugins is joined, but never started", async () => {
+  const allowedIn = (box: Sandbox) => JSON.parse(box.read(OPENCLAW)).plugins.allow;
+  expect(allowedIn(await installedIn("openclaw"))).toBeUndefined();
+  expect(allowedIn(await installedIn("openclaw", { [OPENCLAW]: { plugins: { allow: ["a"] } } }))).toEqual([
+    "a",
+    "hookline",
+  ]);
+});
+
+test("JSON5 is spelt as JSON", () => {
+  const { json } = fromJson5(`{a: +1, $b : .5, 名: 'c: "d" \\' //', "e'": [true, -0.25, 1e3, null]}`);
+  expect(JSON.parse(json)).toEqual({ a: 1, $b: 0.5, 名: `c: "d" ' //`, "e'": [true, -0.25, 1000, null] });
+});
+
+test("Hermes gets entries that it can run without a shell, and only the guard's fails closed", async () => {
+  const box = await installedIn("hermes", {}, { require: true });
+  const { pre_tool_call, ...others } = parse(box.read("../home/.hermes/config.yaml")).hooks;
+  const entry = { command: "hookline hook --agent hermes", timeout: 300 };
+  expect(pre_tool_call).toEqual([{ ...entry, fail_closed: true }]);
+  expect(new Set(Object.values(others).map((list) => JSON.stringify(list)))).toEqual(
+    new Set([JSON.stringify([entry])]),
+  );
+});
+
+test.skipIf(process.platform === "win32").each([
+  ["SessionStart", {}, { systemMessage: MISSING_WARNING }],
+  ["PreToolUse", {}, undefined],
+  ["PreToolUse", { require: true }, { decision: "deny", reason: MISSING_REFUSAL }],
+])("without Hookline, Gemini CLI's %s entry %j ends well", async (event, flags, answer) => {
+  const { code, stdout, stderr } = await sandbox().run("bash", ["-c", geminiCommand(event, flags)], {
+    env: { PATH: "/usr/bin:/bin" },
+  });
+  expect([code, (stdout || stderr).trim()]).toEqual([0, JSON.stringify(answer) ?? ""]);
+});

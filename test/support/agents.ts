@@ -1,0 +1,27 @@
+import path from "node:path";
+import { expect } from "vitest";
+import { Draft } from "../../src/install/draft.js";
+import { setupOf, wantedFor } from "../../src/install/installations.js";
+import { stageInstall } from "../../src/install/stage.js";
+import { findProject } from "../../src/store/project.js";
+import { rootsOf } from "../../src/store/roots.js";
+import { type Files, type Sandbox, sandbox } from "./sandbox.js";
+
+/** A sandbox with Hookline installed in one agent, and its policy, if it has one, trusted. */
+export async function installedIn(agent: string, files: Files = {}, flags = {}): Promise<Sandbox> {
+  const box = sandbox(files);
+  box.env.HERMES_ACCEPT_HOOKS = "1";
+  const site = stageOf(box);
+  const draft = new Draft(site);
+  await stageInstall(draft, wantedFor({ agent, scope: setupOf(agent).scopes[0] }, site, flags), site);
+  draft.commit();
+  if ("hookline.toml" in files) expect((await box.hookline(["trust", "--yes"])).code).toBe(0);
+  return box;
+}
+
+/** For a player. `cwd` is relative to the project. */
+export function stageOf(box: Sandbox, cwd = ".") {
+  const folder = path.resolve(box.project, cwd);
+  const site = { project: findProject(folder), roots: rootsOf(box.env, box.system), env: box.env };
+  return { ...site, cwd: folder, sessionId: "session" };
+}
