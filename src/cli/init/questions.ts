@@ -1,4 +1,5 @@
 import { intro, isCancel, multiselect, outro } from "@clack/prompts";
+import type { Proposal } from "../../install/detect/proposal.js";
 import { INSTALLABLE, setupOf, type Target } from "../../install/installations.js";
 import { agentsInUse, type Choice, targetsToInstall } from "../../install/targets.js";
 import { UserError } from "../../model/errors.js";
@@ -22,6 +23,13 @@ export async function chooseAgents(found: readonly Target[], { scope }: Choice, 
   const initialValues = found.map(({ agent }) => agent);
   const agent = await answerTo(multiselect({ message: "Which agents should call Hookline?", options, initialValues }));
   return targetsToInstall({ agent, scope }, place);
+}
+
+export function chooseChecks(proposed: Proposal[]): Promise<Proposal[]> {
+  const options = proposed.map((value) => ({ value, label: value.summary, hint: value.entry.run }));
+  return answerTo(
+    multiselect({ message: "Which checks should run?", options, initialValues: proposed, required: false }),
+  );
 }
 
 /** Every question comes before the first write. */

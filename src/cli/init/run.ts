@@ -1,5 +1,6 @@
 import type { InstallFlags } from "../../agents/setup.js";
-import { checkFiles, trustOwnEntries, writePolicy } from "../../install/init/steps.js";
+import { sectionOf } from "../../install/detect/proposal.js";
+import { checkFiles, proposeChecks, trustOwnEntries, writePolicy } from "../../install/init/steps.js";
 import { install } from "../../install/install.js";
 import { leftToDo } from "../../install/left-to-do.js";
 import { targetsToInstall } from "../../install/targets.js";
@@ -18,10 +19,11 @@ export async function runInit(options: InitOptions, flags: InstallFlags, place: 
   questions?.greet();
   const found = targetsToInstall(options, place);
   const targets = questions && !options.agent ? await questions.chooseAgents(found, options, place) : found;
-  const sections: string[] = [];
+  const proposed = proposeChecks(place);
+  const checks = questions && proposed.length > 0 ? await questions.chooseChecks(proposed) : proposed;
 
   await checkFiles(targets, place, flags);
-  const written = await writePolicy(sections, place);
+  const written = await writePolicy(checks.map(sectionOf), place);
   const installed = await install(targets, place, { flags });
   const trustedInCodex = await trustOwnEntries(installed.installations, place);
 
@@ -29,6 +31,7 @@ export async function runInit(options: InitOptions, flags: InstallFlags, place: 
     ...installed,
     changes: [...written, ...installed.changes],
     trustedInCodex,
+    checks: checks.map(({ summary, entry }) => ({ summary, run: entry.run })),
     leftToDo: await leftToDo(installed.installations, place),
   };
   if (!report.ok) process.exitCode = 1;

@@ -18,11 +18,20 @@ export function formatInstall(report: InstallReport, place: Place, dryRun = fals
   );
 }
 
-export function formatInit(report: InstallReport & { trustedInCodex: readonly string[] }, place: Place): string {
-  const { changes, installations, trustedInCodex } = report;
+interface InitReport extends InstallReport {
+  readonly trustedInCodex: readonly string[];
+  readonly checks: readonly { readonly summary: string; readonly run?: string }[];
+}
+
+export function formatInit(report: InitReport, place: Place): string {
+  const { changes, installations, trustedInCodex, checks } = report;
   return paragraphs(
     formatChanges(changes, place) || "Every entry is in place.",
     ...installations.map(formatInstalled),
+    formatList(
+      "Checks",
+      checks.map(({ summary, run }) => `${summary} It runs: ${run}`),
+    ),
     trustedInCodex.length > 0 && `Codex now trusts ${trustedInCodex.join(" and ")}.`,
     formatSteps(report),
     `The policy is ${visible(shortPath(policyFileFor(place), place))}. To see the guard decide: hookline explain 'git reset --hard'`,

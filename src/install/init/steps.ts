@@ -8,6 +8,8 @@ import { readTrust } from "../../policy/trust.js";
 import { packageFolder } from "../../store/installation.js";
 import { POLICY_FILE } from "../../store/project.js";
 import { hookStates } from "../codex-config.js";
+import { detectChecks } from "../detect/detect.js";
+import type { Proposal } from "../detect/proposal.js";
 import { type Change, Draft } from "../draft.js";
 import { install } from "../install.js";
 import type { Installation, Target } from "../installations.js";
@@ -26,6 +28,13 @@ export function policyFileFor({ project, roots }: Site): string {
 export async function checkFiles(targets: readonly Target[], site: Site, flags: InstallFlags): Promise<void> {
   await install(targets, site, { flags, dryRun: true });
   if (targets.some(({ agent }) => agent === "codex")) hookStates(new Draft(site), site);
+}
+
+/** The checks for a first policy. The user's own gets none, since it applies to every project. */
+export function proposeChecks(site: Site): Proposal[] {
+  const file = policyFileFor(site);
+  const isFirst = file === policyFiles(site.project, site.roots).project && !fs.existsSync(file);
+  return isFirst ? detectChecks(site.project.root) : [];
 }
 
 /** Writes a first policy and trusts it. One that is there stays as it is, and only its schema is renewed. */

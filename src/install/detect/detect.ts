@@ -1,0 +1,32 @@
+import { nodeChecks } from "./node.js";
+import { formatter, linter, type Proposal, slowLinter, stopCheck } from "./proposal.js";
+import { pythonChecks } from "./python.js";
+import { type Survey, surveyOf } from "./survey.js";
+
+const TABLES: readonly Proposal["table"][] = ["after_edit", "before_command", "before_stop"];
+
+/** Sections for the linters, formatters and tests that the project at `root` uses, in the order in which they act. */
+export function detectChecks(root: string): Proposal[] {
+  const survey = surveyOf(root);
+  const proposals = [nodeChecks, pythonChecks, cargoChecks, goChecks].flatMap((detect) => detect(survey));
+  return TABLES.flatMap((table) => proposals.filter((proposal) => proposal.table === table));
+}
+
+function cargoChecks({ has }: Survey): Proposal[] {
+  if (!has(/^Cargo\.toml$/)) return [];
+  const check = "cargo check --workspace --all-targets --quiet --message-format short";
+  return [
+    slowLinter("Cargo", ["*.rs", "Cargo.toml"], check),
+    stopCheck("Cargo's tests", "cargo test --workspace --quiet"),
+  ];
+}
+
+function goChecks({ has }: Survey): Proposal[] {
+  if (!has(/^go\.mod$/)) return [];
+  const sources = ["*.go", "!vendor/", "!testdata/"];
+  return [
+    linter("go vet", sources, "go vet {dirs}"),
+    formatter("gofmt", sources, "gofmt -w {files}"),
+    stopCheck("Go's tests", "go test ./..."),
+  ];
+}
