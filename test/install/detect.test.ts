@@ -34,7 +34,11 @@ test.each([
   ],
   ["a script for types", manifest({ scripts: { typecheck: "vue-tsc" } }), ["npm run typecheck"]],
   ["markdownlint", { ".markdownlint.json": "{}" }, ["markdownlint {files}"]],
-  ["markdownlint-cli2", { ...using("markdownlint-cli2"), ".markdownlint.json": "{}" }, ["markdownlint-cli2"]],
+  [
+    "markdownlint-cli2",
+    { ...using("markdownlint-cli2"), ".markdownlint.json": "{}" },
+    ["markdownlint-cli2 --no-globs :{file}"],
+  ],
   ["Ruff", { "ruff.toml": "[format]" }, ["ruff check --no-fix", "ruff format"]],
   ["Python tools in comments", { "pyproject.toml": "# ruff, pyright\nname = 'truffle'" }, []],
   ["pytest without tests", { "pytest.ini": "" }, []],

@@ -36,11 +36,12 @@ function eslint({ has, manifest, launcher }: Package): Proposal | undefined {
 }
 
 function markdownlint(project: Package): Proposal | undefined {
-  const check = (run: string) => linter("markdownlint", ["*.md"], `${project.launcher}${run} {files}`);
+  const check = (run: string) => linter("markdownlint", ["*.md"], `${project.launcher}${run}`);
   const isSecond = dependsOn(project, "markdownlint-cli2") || project.has(/^\.markdownlint-cli2\./);
-  if (isSecond) return check("markdownlint-cli2 --no-globs");
+  // Without the colon it reads a name as a glob, and passes `[id].md` unseen.
+  if (isSecond) return check("markdownlint-cli2 --no-globs :{file}");
   const isFirst = dependsOn(project, "markdownlint-cli") || project.has(/^\.markdownlint(?:rc|\.\w+)$/);
-  return isFirst ? check("markdownlint") : undefined;
+  return isFirst ? check("markdownlint {files}") : undefined;
 }
 
 /** Two formatters would undo each other. A project that has Prettier beside Biome keeps it for formatting. */
