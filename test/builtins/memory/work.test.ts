@@ -45,6 +45,20 @@ test("a turn that was cut off is unfinished", async () => {
   expect((await conversation("second").start()).told).toContain(`Last request: ${REQUEST}`);
 });
 
+test("a check that still fails is open, and its feedback is not taken for a request", async () => {
+  const { box, conversation } = await projectWithMemory('[[before_stop]]\nexists = ["report.md"]');
+  const talk = conversation();
+  await talk.prompt(REQUEST);
+  box.write({ "exporter.ts": "" });
+  const { decision, reason } = await talk.stop("Finished.");
+  expect(decision).toBe("deny");
+  await talk.prompt(reason);
+  for (let tries = 0; tries < 5; tries++) if (!(await talk.stop("Finished.")).decision) break;
+  const { told } = await conversation("second").start();
+  expect(told).toContain(`Last request: ${REQUEST}`);
+  expect(told).toMatch(/Open: [\s\S]*report\.md/);
+});
+
 test("the agent's own to-do list is followed", async () => {
   const talk = (await projectWithMemory()).conversation();
   const call = (tool_name: string, tool_input: object, tool_response = {}) =>
