@@ -4,6 +4,7 @@ import type { DialectName } from "../../dialects/hook.js";
 import { rowOf } from "../../dialects/shape.js";
 import type { Environment } from "../../model/roots.js";
 import { rootsOf } from "../../store/roots.js";
+import { realPathOf } from "./files.js";
 import type { ConfigOptions, Discovery, HookListing, Search } from "./listing.js";
 
 const HOMES = {
@@ -19,7 +20,9 @@ export async function listHooks(options: ConfigOptions): Promise<HookListing> {
 /** The folder of the user's own configuration for an agent. */
 export function agentHomeOf(agent: DialectName, env: Environment, home = rootsOf(env).home): string {
   const { variable, folder } = HOMES[agent];
-  return path.resolve(env[variable] || path.join(home, folder));
+  const named = env[variable];
+  // Codex resolves symlinks in its variable, and its trust keys show it.
+  return named && agent === "codex" ? realPathOf(path.resolve(named)) : path.resolve(named || path.join(home, folder));
 }
 
 export function searchOf(options: ConfigOptions): Search {
