@@ -1,0 +1,128 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { policyTemplate } from "../../src/install/init/template.js";
+import { parsePolicy } from "../../src/policy/parse.js";
+import { type Sandbox, sandbox } from "../support/sandbox.js";
+import {
+  CLAUDE,
+  CODEX,
+  CODEX_CONFIG,
+  codexConfig,
+  codexStates,
+  fail,
+  group,
+  json,
+  NEEDS_SESSION_END,
+  ours,
+  snapshot,
+  succeed,
+} from "./support.js";
+
+test("in a new project it leaves nothing to trust, and a second run changes nothing", async () => {
+  const box = sandbox({ "src/a.ts": "" });
+  expect(JSON.parse(await succeed(box, "init --json", { cwd: "src" })).leftToDo).toEqual([]);
+  expect(await codexStates(box)).toEqual(ours("trusted"));
+  expect(await succeed(box, "trust")).toContain("Nothing awaits trust");
+  const schema = /^#:schema (.+)/.exec(box.read("hookline.toml"))[1];
+  expect(json(box, schema).properties).toHaveProperty("guard");
+  const before = snapshot(box);
+  await succeed(box, "init");
+  expect(snapshot(box)).toEqual(before);
+});
+
+test("the template is a valid policy, and so is every example in its comments", () => {
+  const template = policyTemplate([]);
+  expect(parsePolicy(template, "hookline.toml")).toEqual({ sections: { guard: {} }, problems: [] });
+  const { sections, problems } = parsePolicy(template.replace(/^# (?=\[\[|\w+ = )/gm, ""), "hookline.toml");
+  expect([Object.keys(sections), problems]).toEqual([["guard", "after_edit", "before_stop"], []]);
+});
+
+describe("it trusts only what it wrote", () => {
+  test("not a policy or a hook that was there", async () => {
+    const box = sandbox({ "hookline.toml": NEEDS_SESSION_END, [CODEX]: { hooks: { Stop: [group("theirs")] } } });
+    expect(await succeed(box, "init --agent codex")).toContain("hookline.toml awaits trust");
+    expect(box.read("hookline.toml")).toBe(NEEDS_SESSION_END);
+    expect(await codexStates(box)).toMatchObject({ ...ours("trusted"), theirs: "untrusted" });
+  });
+
+  test.each([".codex/config.toml", "deep/down/.codex/config.toml"])("not a project that holds %s", async (file) => {
+    const box = sandbox({ [file]: '[mcp_servers.theirs]\ncommand = "./start"\n' });
+    box.git("add", "-A");
+    expect(await succeed(box, "init --agent codex")).toContain("Run `hookline trust`");
+    expect(codexConfig(box).projects).toBeUndefined();
+  });
+
+  test("not a project that the user declined in Codex", async () => {
+    const box = sandbox();
+    box.write({ [CODEX_CONFIG]: `[projects.${JSON.stringify(box.project)}]\ntrust_level = "untrusted"\n` });
+    await succeed(box, "init --agent codex");
+    expect(codexConfig(box).projects[box.project].trust_level).toBe("untrusted");
+  });
+
+  test("not a fresh policy in place of a trusted one that was deleted", async () => {
+    const box = sandbox({ "hookline.toml": '[guard]\nread_only = ["profile/"]\n' });
+    await succeed(box, "trust --yes");
+    fs.rmSync(path.join(box.project, "hookline.toml"));
+    expect(await succeed(box, "init")).toContain("has changed and awaits trust");
+  });
+});
+
+test("another file in the schema's place is left alone", async () => {
+  const box = sandbox({ "hookline.toml": policyTemplate([]), ".hookline/schema.json": "Mine." });
+  await succeed(box, "init --agent claude-code");
+  expect(box.read(".hookline/schema.json")).toBe("Mine.");
+});
+
+test.each([CLAUDE, CODEX_CONFIG])("with a broken %s, it writes nothing at all", async (file) => {
+  const box = sandbox({ [file]: "{" });
+  const before = snapshot(box);
+  expect(await fail(box, "init --agent codex,claude-code")).toContain(path.basename(file));
+  expect(snapshot(box)).toEqual(before);
+});
+
+test("in the home folder it writes the user's own policy", async () => {
+  const box = sandbox();
+  await succeed(box, "init --scope user", { cwd: box.home });
+  expect(["../home/.config/hookline/hookline.toml", "../home/hookline.toml"].map(box.exists)).toEqual([true, false]);
+  expect(await codexStates(box)).toEqual(ours("trusted"));
+});
+
+const hasScript = process.platform === "linux" && spawnSync("script", ["--version"]).status === 0;
+
+describe.runIf(hasScript)("in a terminal", () => {
+  /** Runs a command on a pseudo-terminal, types `keys` once it has asked `question`, and gives its exit code. */
+  async function answer(box: Sandbox, command: string, question: string, keys: string) {
+    const line = `stty cols 120 rows 40; hookline ${command} --system-root "$SYSTEM"`;
+    const child = spawn("script", ["-qec", line, "/dev/null"], {
+      cwd: box.project,
+      env: { ...box.env, SYSTEM: box.system },
+    });
+    onTestFinished(() => void child.kill());
+    let screen = "";
+    child.stdout.on("data", (text) => {
+      if (!screen.includes(question) && (screen + text).includes(question)) child.stdin.write(keys);
+      screen += text;
+    });
+    return (await once(child, "close"))[0];
+  }
+
+  test("init installs in the agents that stay ticked, and nowhere if it is cancelled", async () => {
+    const box = sandbox();
+    const before = snapshot(box);
+    expect(await answer(box, "init", "Which agents", "\u0003")).toBe(1);
+    expect(snapshot(box)).toEqual(before);
+    expect(await answer(box, "init", "Which agents", " \r")).toBe(0);
+    expect([CODEX, CLAUDE].map(box.exists)).toEqual([false, true]);
+  });
+
+  test("trust takes Enter for no", async () => {
+    const box = sandbox({ [CODEX]: { hooks: { Stop: [group("theirs")] } } });
+    expect(await answer(box, "trust", "Trust all", "\r")).toBe(1);
+    expect(codexConfig(box)).toEqual({});
+    expect(await answer(box, "trust", "Trust all", "y")).toBe(0);
+    expect(await codexStates(box)).toEqual({ theirs: "trusted" });
+  });
+});

@@ -1,0 +1,28 @@
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { installAndTrust } from "./installed.js";
+import { expectGuarded, playProfile, profileProject, testProfileScenario } from "./profile.js";
+
+describe("after install and trust", () => testProfileScenario());
+
+describe.each(["codex", "claude-code"])("%s", (agent) => {
+  test.each([".", "src"])("without Hookline, started in %s, every call takes effect", async (cwd) => {
+    const results = await playProfile(profileProject(), agent, cwd);
+    expect(results.filter(({ happened, blocked }) => blocked || !happened)).toEqual([]);
+  });
+
+  test("init and one more line of policy are enough", async () => {
+    const box = profileProject();
+    fs.rmSync(path.join(box.project, "hookline.toml"));
+    expect((await box.run("hookline", ["init", "--agent", agent, "--system-root", box.system])).code).toBe(0);
+    box.write({ "hookline.toml": box.read("hookline.toml").replace("# read_only", "read_only") });
+    await expectGuarded(box, agent, "src");
+  });
+
+  test("at user scope, with --require", async () => {
+    const box = profileProject();
+    await installAndTrust(box, { agent, flags: ["--scope", "user", "--require"] });
+    await expectGuarded(box, agent, "src");
+  });
+});

@@ -1,0 +1,37 @@
+// npm run test:package -- [tarball] [git]
+// Installs Hookline outside the checkout by each documented route, and has it guard the real agents.
+// The git route takes the last commit. Installing needs the registry; the agents then run without a network.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { runOffline } from "../live/offline.mjs";
+import { install } from "../live/programs.mjs";
+
+const checkout = path.resolve(import.meta.dirname, "../..");
+const head = () => execFileSync("git", ["rev-parse", "HEAD"], { cwd: checkout, encoding: "utf8" }).trim();
+const ROUTES = { tarball: () => checkout, git: () => `git+${pathToFileURL(checkout)}#${head()}` };
+const SCENARIO = ["run", "--project", "live", "test/live/profile.test.ts", "-t", "after install and trust"];
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROUTES);
+if (!chosen.every((route) => Object.hasOwn(ROUTES, route))) {
+  console.error(`The routes are ${Object.keys(ROUTES).join(" and ")}.`);
+  process.exit(2);
+}
+
+for (const agent of ["codex", "claude-code"]) install(agent);
+process.chdir(checkout);
+for (const route of chosen) {
+  const folder = mkdtempSync(path.join(os.tmpdir(), "hookline package "));
+  const npm = (...args) => execFileSync("npm", [...args, "--loglevel=error"], { cwd: folder, stdio: "inherit" });
+  try {
+    console.log(`Installing by the ${route} route`);
+    npm("pack", ROUTES[route]());
+    npm("install", "--global", "--prefix", folder, "--no-audit", "--no-fund", `./${readdirSync(folder)[0]}`);
+    const variables = { LIVE_HOOKLINE: path.join(folder, "bin/hookline") };
+    if (runOffline(["node_modules/vitest/vitest.mjs", ...SCENARIO], variables) !== 0) process.exitCode = 1;
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
