@@ -13,7 +13,7 @@ import {
   shellPayload,
   timeoutFor,
 } from "../common/entries.js";
-import type { HookGroup } from "../plan.js";
+import type { FilePlan, HookGroup } from "../plan.js";
 import type { AgentSetup, Scope, SetupRequest, Site } from "../setup.js";
 
 const LONGEST_SESSION_END = 3;
@@ -23,12 +23,7 @@ export const codexSetup: AgentSetup = {
   scopes: ["project", "user"],
   testedLive: true,
   signs: (site) => ({ programs: ["codex"], paths: [codexFolder(site, "project"), codexFolder(site, "user")] }),
-  plan(request) {
-    const groupFor = (event: EventType): [string, HookGroup] => [event, { hooks: [handlerFor(event, request)] }];
-    const groups = Object.fromEntries(request.events.map(groupFor));
-    const file = path.join(codexFolder(request, request.scope), "hooks.json");
-    return [{ kind: "json", file, parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }] }];
-  },
+  plan: (request) => foldersFor(request).flatMap((folder) => plansIn(folder, request)),
   flagsIn: flagsInHandlers,
   async rejects(file, text) {
     if (!file.endsWith(".json")) return undefined;
@@ -52,6 +47,19 @@ export function codexFolder({ project, roots, env }: Site, scope: Scope): string
   if (scope === "user") return path.resolve(env.CODEX_HOME || path.join(roots.home, ".codex"));
   const isBare = statOf(path.join(project.mainRoot, "HEAD")) && !statOf(path.join(project.mainRoot, ".git"));
   return path.join(isBare ? project.root : project.mainRoot, ".codex");
+}
+
+/** Codex looks in the main checkout only if the linked worktree has a `.codex` of its own. */
+function foldersFor(request: SetupRequest): string[] {
+  const own = request.scope === "project" ? [path.join(request.project.root, ".codex")] : [];
+  return [...new Set([codexFolder(request, request.scope), ...own])];
+}
+
+function plansIn(folder: string, request: SetupRequest): FilePlan[] {
+  const groupFor = (event: EventType): [string, HookGroup] => [event, { hooks: [handlerFor(event, request)] }];
+  const groups = Object.fromEntries(request.events.map(groupFor));
+  const file = path.join(folder, "hooks.json");
+  return [{ kind: "json", file, parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }] }];
 }
 
 function handlerFor(event: EventType, request: SetupRequest): JsonObject {

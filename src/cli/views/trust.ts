@@ -62,7 +62,8 @@ export function reviewAsJson({ policy, completions, codex, claudeCode, warnings 
 }
 
 function describeCompletion({ installation, events, changes }: Completion, place: Place): string {
-  const what = events.length > 0 ? `${events.join(", ")}, which the policy needs` : "this clone's own entries";
+  const what =
+    events.length > 0 ? `${events.join(", ")}, which the policy needs` : "the entries that this checkout lacks";
   return `${nameOf(installation)}: ${what}, in ${changes.map(({ file }) => shortPath(file, place)).join(", ")}`;
 }
 

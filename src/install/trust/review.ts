@@ -12,7 +12,7 @@ import { awaitsTrust, type CodexReview, reviewCodex, trustInCodex } from "./code
 import { type PolicyReview, reviewPolicy, trustPolicy } from "./policy.js";
 import type { Visit } from "./visit.js";
 
-/** An installation that lacks events, or a file that git does not carry. */
+/** An installation that lacks events, or one of its files, as a fresh clone or worktree does. */
 export interface Completion {
   readonly installation: Installation;
   readonly events: readonly EventType[];
@@ -82,7 +82,7 @@ async function completionOf(present: Installation, visit: Visit): Promise<Comple
   const installation = wantedFor(present, visit);
   const events = installation.events.filter((event) => !present.events.includes(event));
   const lacksFile = plansFor(installation, visit).some(
-    (plan) => plan.personal && plan.kind !== "git-exclude" && wantsSomething(plan) && !ourPartOf(plan),
+    (plan) => plan.kind !== "git-exclude" && wantsSomething(plan) && !ourPartOf(plan),
   );
   if (events.length === 0 && !lacksFile) return [];
   const draft = new Draft(visit);
