@@ -29,7 +29,7 @@ export interface Reading {
   readonly blocks?: boolean;
   /** The hook's text for its block, or for its permission. */
   readonly reason?: string;
-  /** The reason was the hook's stderr, which Claude Code labels with the command. */
+  /** The reason was the hook's stderr or its failure, which Claude Code labels with the command. */
   readonly isStderr?: boolean;
   readonly stops?: boolean;
   readonly stopReason?: string;

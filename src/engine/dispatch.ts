@@ -38,7 +38,6 @@ export async function runSelection(selection: Selection, payload: Payload, optio
     for (const { controller } of awaited) controller.abort();
   };
   signal?.addEventListener("abort", abort);
-  if (signal?.aborted) abort();
 
   await new Promise<void>((settle, fail) => {
     if (launches.length === 0) settle();
@@ -74,6 +73,7 @@ function launch({ hook, payload }: Selected, options: DispatchOptions): Launch {
     statusMessage: handler.statusMessage,
   };
   const controller = new AbortController();
+  if (options.signal?.aborted) controller.abort();
   let answer: (reading?: Reading) => void = () => {};
   const answered = new Promise<Reading | undefined>((resolve) => {
     answer = resolve;

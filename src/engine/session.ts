@@ -99,7 +99,10 @@ export class Session {
       contextOf: (hook) => hookContextOf(context, hook, payload, this.envFiles),
       onRunStart: (run) => this.#tell(() => host.onRunStart?.(run)),
       onRunEnd: (run, hook) => this.#ended(run, hook),
-      onWake: () => this.#tell(() => host.onWake?.()),
+      onWake: () => {
+        this.#stops.wake();
+        this.#tell(() => host.onWake?.());
+      },
     });
   }
 

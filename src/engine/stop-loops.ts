@@ -30,6 +30,11 @@ export class StopLoops {
     if (count && TURN_BOUNDARIES.includes(event)) this.#counts.delete(agent_id);
   }
 
+  /** The turn that a background hook starts counts as a continuation. */
+  wake(): void {
+    if (!this.#counts.has(undefined)) this.#counts.set(undefined, { inTurn: 1, inRow: 0 });
+  }
+
   /** The outcome of a Stop or SubagentStop, overruled if it goes past a cap. */
   settle(outcome: Outcome, { agent_id }: JsonObject, agentCap: number): Outcome {
     const { inTurn, inRow } = this.#counts.get(agent_id) ?? { inTurn: 0, inRow: 0 };

@@ -47,7 +47,7 @@ export interface HostOptions {
     readonly model?: string;
     readonly permissionMode?: string;
   };
-  /** False when nobody can answer a permission prompt: `ask` then refuses the call. */
+  /** Claude Code: false when nobody can answer a permission prompt. `ask` on PreToolUse then refuses the call. */
   readonly canAsk?: boolean;
   /** How often hooks may send one turn back to work. Unlike Claude Code's own cap, a tool call does not reset it. */
   readonly maxStopContinuations?: number;

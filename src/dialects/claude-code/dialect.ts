@@ -23,11 +23,12 @@ export const claudeCodeDialect: Dialect = {
 
   deliver({ event, handler }, { exitCode, stdout, stderr }, { systemMessage, context }, options) {
     const objects = exitCode === 2;
-    const said = stderr.trim() || stdout.trim();
+    const isJson = stdout.trimStart().startsWith("{");
+    const notice = `${event} hook ran in the background and exited with code 2: ${stderr.trim() || stdout.trim()}`;
     return {
-      // From the background, even a message for the user goes to the model.
-      context: present([systemMessage, context]).map((text) => spillClaudeCode(text, options)),
-      feedback: objects ? [`A background ${event} hook exited with code 2: ${said}`] : [],
+      // From the background, even a message for the user goes to the model, and plain text goes nowhere.
+      context: present([systemMessage, isJson ? context : undefined]).map((text) => spillClaudeCode(text, options)),
+      feedback: objects ? [spillClaudeCode(notice, options)] : [],
       systemMessages: [],
       wake: objects && handler.type === "command" && handler.asyncRewake === true,
     };

@@ -31,6 +31,7 @@ const FOLDS: Readonly<Record<string, (folding: Folding, base: Ruling) => Partial
   WorktreeCreate: foldWorktree,
 };
 
+const UNDER_DENY_RULE = "a deny rule in the settings covers this call";
 const STRONGEST_FIRST: readonly Permission[] = ["deny", "defer", "ask", "allow"];
 
 export function foldClaudeCode(payload: Payload, answers: readonly Answer[], options: FoldOptions): Ruling {
@@ -84,7 +85,7 @@ function foldToolCall({ payload, readings, options }: Folding, { blocked }: Ruli
 
   const call = updatedInput ? { ...payload, tool_input: updatedInput } : payload;
   const isUnder = (kind: string) => permission && isUnderRules(options.permissions?.[kind], call, options.place);
-  if (isUnder("deny")) return denied("a deny rule in the settings covers this call");
+  if (isUnder("deny")) return denied(UNDER_DENY_RULE);
   if (permission !== "ask" && !isUnder("ask")) return { permission, updatedInput };
   const question = permission === "ask" ? reason : undefined;
   if (options.canAsk === false) return denied(question ?? "the call needs approval, and nobody can give it");
@@ -96,10 +97,12 @@ function denied(reason: string): Partial<Ruling> {
 }
 
 /** The first decision counts, even against a later deny. */
-function foldPermission({ readings }: Folding): Partial<Ruling> {
+function foldPermission({ payload, readings, options }: Folding): Partial<Ruling> {
   const first = readings.find(({ permission }) => permission !== undefined);
   if (first?.blocks) return { ...denied(first.reason ?? ""), stopped: first.stops === true };
   const updatedInput = first?.updatedInput as JsonObject | undefined;
+  const call = { ...payload, tool_input: updatedInput };
+  if (updatedInput && isUnderRules(options.permissions?.deny, call, options.place)) return denied(UNDER_DENY_RULE);
   return { blocked: false, stopped: false, reason: undefined, permission: first?.permission, updatedInput };
 }
 

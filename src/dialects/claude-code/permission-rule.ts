@@ -57,10 +57,12 @@ function fitsFile(pattern: string, file: string, { project, home }: Place): bool
   const absolute = path.resolve(project, file);
   const base = anchor === "//" ? path.parse(absolute).root : anchor === "~/" ? home : project;
   const relative = path.relative(base, absolute).replaceAll(path.sep, "/");
-  if (!rest || relative.startsWith("../")) return false;
-  const glob = anchor || rest.includes("/") ? rest : `**/${rest}`;
+  const isAnchored = anchor !== "" || rest.includes("/");
+  const isOutside = relative.startsWith("../");
+  if (!rest || (isOutside && isAnchored)) return false;
+  const glob = isAnchored ? rest : `**/${rest}`;
   const options = { dot: true, nocase: true, nobrace: true, noextglob: true, nonegate: true };
-  return picomatch.isMatch(relative, [glob, `${glob}/**`], options);
+  return picomatch.isMatch(isOutside ? path.basename(absolute) : relative, [glob, `${glob}/**`], options);
 }
 
 function fitsDomain(pattern: string, url: string): boolean {

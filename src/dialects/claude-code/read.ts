@@ -19,15 +19,17 @@ export function readClaudeCode({ handler }: Hook, payload: Payload, result: Hand
   const event = payload.hook_event_name;
   if (judgement) return { status: "success", ...readJudgement(handler, event, judgement) };
   const draft = fault
-    ? { error: describeFault(fault, claudeCodeTimeout(event, handler)), ignored: discarded(result) }
+    ? withFault(handler, payload, result, describeFault(fault, claudeCodeTimeout(event, handler)))
     : withExitCode(readOutput(handler, payload, result), event, result);
   const isCancelled = fault?.kind === "timeout" || fault?.kind === "aborted";
   const status = isCancelled ? "cancelled" : draft.error !== undefined || exitCode !== 0 ? "error" : "success";
   return { status, ...(failsClosed(handler, event, draft, result) ? closed(draft, result) : draft) };
 }
 
-function discarded({ stdout }: HandlerResult): Draft["ignored"] {
-  return stdout.trim() ? [voiding("stdout", "the hook did not finish well, so it is not read")] : [];
+/** Of the hooks that do not finish, only one that dies of a signal is still heard. */
+function withFault(handler: Handler, payload: Payload, result: HandlerResult, error: string): Draft {
+  if (result.fault?.kind === "signal") return { ...readOutput(handler, payload, result), error };
+  return { error, ignored: result.stdout.trim() ? [voiding("stdout", "it is not read after this failure")] : [] };
 }
 
 function readOutput(handler: Handler, payload: Payload, { stdout, exitCode }: HandlerResult): Draft {
@@ -73,27 +75,24 @@ function withExitCode(draft: Draft, event: string, { exitCode, stdout, stderr }:
   if (sendsBack && !stdout.trim() && MISSING_SCRIPT.test(said)) {
     return failed(`on ${event}, 2 does not block when stderr speaks of a missing file`);
   }
-  return { ...blocked(draft, said || NO_STDERR, true), error: undefined };
+  // A block in the JSON keeps its own reason.
+  if (draft.blocks) return draft;
+  return { ...draft, error: undefined, blocks: true, permission: "deny", reason: said || NO_STDERR, isStderr: true };
 }
 
-function failsClosed(handler: Handler, event: string, { error }: Draft, { fault }: HandlerResult): boolean {
+function failsClosed(handler: Handler, event: string, { error }: Draft, { fault, exitCode }: HandlerResult): boolean {
   if (error === undefined) return false;
   if (event === "WorktreeCreate" || (event === "PreModelSwitch" && fault?.kind === "timeout")) return true;
   const { blocks, sendsBack } = claudeCodeRules(event);
-  return handler.onFailure === "block" && (event === "PermissionRequest" || (blocks !== undefined && !sendsBack));
+  const canBlock = event === "PermissionRequest" || (blocks !== undefined && !sendsBack);
+  return handler.onFailure === "block" && exitCode !== 2 && canBlock;
 }
 
-function closed(draft: Draft, { exitCode, stderr }: HandlerResult): Draft {
-  const ignored = draft.ignored.filter(({ field }) => field !== "exit code");
-  return {
-    ...(exitCode ? blocked(draft, stderr.trim() || NO_STDERR, true) : blocked(draft, draft.error, false)),
-    ignored,
-  };
-}
-
-/** A block in the JSON keeps its own reason. */
-function blocked(draft: Draft, reason: string | undefined, isStderr: boolean): Draft {
-  return draft.blocks ? draft : { ...draft, blocks: true, permission: "deny", reason, isStderr };
+/** The failure takes the place of whatever the hook answered. */
+function closed({ error, ignored }: Draft, { exitCode, stderr }: HandlerResult): Draft {
+  const reason = exitCode ? stderr.trim() || NO_STDERR : error;
+  const kept = ignored.filter(({ field }) => field !== "exit code");
+  return { error, blocks: true, permission: "deny", reason, isStderr: true, ignored: kept };
 }
 
 function readJudgement(handler: Handler, event: string, judgement: NonNullable<HandlerResult["judgement"]>): Draft {

@@ -1,9 +1,6 @@
-import { commandsIn } from "../../shell/commands.js";
-import { parseShell } from "../../shell/parse.js";
-import type { Node, SimpleCommand } from "../../shell/syntax.js";
-import { literalOf } from "../../shell/words.js";
 import { rowOf } from "../shape.js";
 import { fitsWildcard } from "../wildcard.js";
+import { viewOf } from "./shell-view.js";
 
 /** `unknown`: the command is past what Claude Code can work out. An `if` then lets the hook run. */
 export type Fit = "yes" | "no" | "unknown";
@@ -12,51 +9,36 @@ export type Fit = "yes" | "no" | "unknown";
 const WRAPPERS: Readonly<Record<string, readonly string[]>> = {
   env: ["-u", "-C"],
   sudo: ["-u", "-g"],
+  doas: ["-u"],
   timeout: ["-s", "-k"],
   xargs: ["-n", "-I", "-P", "-L", "-d"],
   nice: ["-n"],
+  stdbuf: ["-i", "-o", "-e"],
+  watch: ["-n"],
   nohup: [],
   time: [],
   command: [],
-  stdbuf: ["-i", "-o", "-e"],
+  builtin: [],
+  exec: [],
+  setsid: [],
+  ionice: ["-c", "-n"],
+  noglob: [],
+  strace: ["-o", "-e"],
+  flock: ["-w"],
 };
-
 const MOST_WRAPPERS = 16;
 
 /** Whether any part of a shell command fits the pattern of a `Bash(...)` rule. */
 export function testShellRule(pattern: string, command: string): Fit {
-  const body = parsed(command);
-  if (!body) return "unknown";
-  const commands = commandsIn(body);
+  const { commands, clarity } = viewOf(command);
   if (commands.flatMap(formsOf).some((form) => fits(pattern, form))) return "yes";
-  const outer = outerCommands(body);
-  if (!outer) return "unknown";
-  const isNameAlone = /^[^\s*:]+(?:[ :]?\*)?$/.test(pattern);
-  return commands.length > outer.length && !isNameAlone ? "unknown" : "no";
-}
-
-function parsed(command: string): Node | undefined {
-  try {
-    const { body, errors } = parseShell(command);
-    return errors.length === 0 ? body : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** The commands outside substitutions. Undefined for a script with loops, branches or functions. */
-function outerCommands(node: Node): SimpleCommand[] | undefined {
-  if (node.kind === "command") return [node];
-  if (node.kind === "expression") return [];
-  if (node.kind === "subshell" || node.kind === "redirected") return outerCommands(node.body);
-  if (!("items" in node)) return undefined;
-  const parts = node.items.map(outerCommands);
-  return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
+  const isNameAlone = /^[^\s*:]+[ :]?\*$/.test(pattern);
+  return clarity === "whole" || (clarity === "names" && isNameAlone) ? "no" : "unknown";
 }
 
 /** A command's text, then its text without each wrapper in turn. */
-function formsOf(command: SimpleCommand): string[] {
-  let words = command.words.map((word) => literalOf(word) ?? word.source);
+function formsOf(command: readonly string[]): string[] {
+  let words = command;
   const forms: string[] = [];
   while (words.length > 0 && forms.length < MOST_WRAPPERS) {
     forms.push(words.join(" "));
@@ -66,11 +48,13 @@ function formsOf(command: SimpleCommand): string[] {
 }
 
 function unwrapped(words: readonly string[]): string[] {
-  const valued = rowOf(WRAPPERS, words[0]);
+  const name = words[0]?.split("/").at(-1);
+  const valued = rowOf(WRAPPERS, name);
   if (!valued) return [];
   let at = 1;
   while (/^(?:-|\w+=|\d)/.test(words[at] ?? "")) at += valued.includes(words[at] ?? "") ? 2 : 1;
-  return words.slice(at);
+  // The first argument of flock is its lock file.
+  return words.slice(name === "flock" ? at + 1 : at);
 }
 
 /** `git *` and `git:*` also match a bare `git`. */

@@ -20,6 +20,17 @@ const INPUTS: Readonly<Record<string, ObjectShape>> = {
   Agent: shape({ description: "string", prompt: "string" }),
 };
 
+const CHANGE: Fields = { filePath: "string", structuredPatch: "list", originalFile: "any" };
+
+const OUTPUTS: Readonly<Record<string, ObjectShape>> = {
+  Bash: shape({ stdout: "string", stderr: "string", interrupted: "boolean" }),
+  Read: shape({ type: "string", file: "object" }),
+  Write: shape({ ...CHANGE, type: "string", content: "string" }),
+  Edit: shape({ ...CHANGE, oldString: "string", newString: "string" }),
+  Glob: shape({ filenames: "strings", numFiles: "number" }),
+  Grep: shape({ filenames: "strings", numFiles: "number" }),
+};
+
 /** Why a rewritten input does not fit its tool. A host's namesake with other arguments is not judged. */
 export function toolInputProblem(
   { tool_name: tool, tool_input: original }: JsonObject,
@@ -33,8 +44,8 @@ export function toolInputProblem(
 /** Whether a replacement has the shape of the result that it replaces. */
 export function fitsToolOutput({ tool_name: tool, tool_response: original }: JsonObject, output: unknown): boolean {
   if (!isObject(original)) return typeof output === typeof original;
-  if (tool === "Bash")
-    return !problemWith(output, shape({ stdout: "string", stderr: "string", interrupted: "boolean" }));
+  const expected = rowOf(OUTPUTS, tool);
+  if (expected && !problemWith(original, expected)) return !problemWith(output, expected);
   return isObject(output) && Object.keys(original).some((key) => typeof output[key] === typeof original[key]);
 }
 

@@ -51,8 +51,8 @@ const PERMISSION: ObjectShape = {
 
 /** In the order in which Codex lists them. */
 const EVENTS = {
-  PreModelRequest: { key: "pre_model_request", carries: MODEL_CALL },
-  PostModelRequest: { key: "post_model_request", carries: MODEL_CALL },
+  PreModelRequest: { key: "pre_model_request", carries: MODEL_CALL, reportsStderr: true },
+  PostModelRequest: { key: "post_model_request", carries: MODEL_CALL, reportsStderr: true },
   PreToolUse: {
     key: "pre_tool_use",
     matchOn: "tool_name",

@@ -140,5 +140,7 @@ export function endOf(node: Node): number {
 /** As Codex counts: lines from 1, and the bytes read of the line. */
 export function positionAt(text: string, offset: number): { line: number; column: number } {
   const lines = text.slice(0, offset).split("\n");
-  return { line: lines.length, column: Buffer.byteLength(lines.at(-1) ?? "") };
+  // The parser stops at the first byte of the character that it objects to.
+  const read = (lines.at(-1) ?? "").replace(/.$/su, " ");
+  return { line: lines.length, column: Buffer.byteLength(read) };
 }

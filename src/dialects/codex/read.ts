@@ -54,7 +54,9 @@ function readOutput(event: string, text: string): Reading {
   const json = parseLikeSerde(text);
   if (json === undefined)
     return failed(invalid, [voiding("stdout", `it starts with ${text[0]} but is not valid JSON`)]);
-  const found = mismatches(json, replyShape(reply.fields, reply.specific, Object.keys(CODEX_EVENTS)), true);
+  // The answer may name any event that reads one.
+  const events = Object.keys(CODEX_EVENTS).filter((name) => codexRules(name).reply);
+  const found = mismatches(json, replyShape(reply.fields, reply.specific, events), true);
   const ignored = found.map((mismatch) => ignoredMismatch(mismatch, reply.specific));
   return ignored.length > 0 ? failed(invalid, ignored) : readCodexReply(event, json as JsonObject);
 }

@@ -30,9 +30,10 @@ export async function runCommand(
     outputLimit: OUTPUT_LIMIT,
     onStdout: canAsk && onBackground ? watchFirstLine(onBackground) : undefined,
   });
-  if (ending.kind !== "exit") {
+  if (ending.kind === "overflow") {
     return { fault: faultOf(ending), stdout: stdout.slice(0, KEPT_OF_FLOOD), stderr: stderr.slice(0, KEPT_OF_FLOOD) };
   }
+  if (ending.kind !== "exit") return { fault: faultOf(ending), stdout, stderr };
   const [firstLine = ""] = stdout.split("\n", 1);
   const answer = canAsk && asksForBackground(firstLine) ? stdout.slice(firstLine.length + 1) : stdout;
   return { exitCode: ending.code, stdout: answer, stderr };
