@@ -16,12 +16,11 @@ export const known = (text: string | undefined): string | undefined =>
 export const wild = (pattern: string): string => plain(pattern).replace(/[*?[]/, `${WILD}$&`);
 
 /** Some of the files that a pattern matches, without knowing which. */
-export const narrowed = (text: string): string =>
-  text.includes(WILD)
-    ? plain(text)
-        .replace(/(?<=^|\/)\*+(?=\/|$)/g, HOLE)
-        .replace(/[*?[]/, `${WILD}$&`)
-    : text;
+export function narrowed(text: string): string {
+  if (!text.includes(WILD)) return text;
+  const some = wild(plain(text).replace(/(?<=^|\/)\*+(?=\/|$)/g, HOLE));
+  return some.startsWith(HOLE) ? `./${some}` : some;
+}
 
 export const baseName = (path: string): string => path.split("/").findLast(Boolean) ?? "";
 
@@ -39,6 +38,11 @@ function pathOf(text: string | undefined): string | undefined {
 const globOf = (text: string | undefined) => (text?.includes(WILD) && pathOf(text) ? { glob: true } : {});
 
 export function fileAction(access: Access, path: string | undefined, recursive = false): Action {
+  // Every file at every depth is the tree itself.
+  if (path?.includes(WILD) && /(?:^|\/)\*\*\/\*$/.test(plain(path))) {
+    const folder = plain(path).slice(0, -"**/*".length);
+    return fileAction(access, wild(access === "delete" ? `${folder}*` : folder || "."), true);
+  }
   return { kind: "file", access, path: pathOf(path), recursive, ...globOf(path) };
 }
 

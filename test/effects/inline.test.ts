@@ -20,7 +20,7 @@ const EXAMPLES = {
       "delete a; write a; delete b; write b; read c",
     ],
     ["[p.unlink() for p in Path('a').glob('*.md')]", "delete -g a/*.md"],
-    ["for f in os.listdir('.'):\n  if f.endswith('.tmp'): shutil.rmtree(f)", "delete -r ?"],
+    ["for f in os.listdir('.'):\n  if f.endswith('.tmp'): shutil.rmtree(f)", "delete -r ./…"],
     ["for f in os.listdir('a'): os.remove(os.path.join('a', f))", "delete -g a/*"],
     ["def wipe(p):\n    shutil.rmtree(p)\nwipe('a')", "delete -r a"],
     ["with open(sys.argv[1]) as f, open('%s.bak' % 'b', 'w') as g:\n  g.write(f.read())", "read first; write b.bak"],

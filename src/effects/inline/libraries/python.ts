@@ -62,7 +62,7 @@ export const python = () =>
     ["os.", "getenv environ.get", environment],
     ["os.", "listdir", names],
     ["os.", "scandir", entries],
-    ["os.", "walk", ({ args }) => [[args[0], [HOLE], [wild("*")]]]],
+    ["os.", "walk", ({ args }) => [[args[0], [HOLE], [wild("**/*")]]]],
     ["os.path.", "expanduser abspath realpath normpath", same],
     ["os.path.", "expandvars", expandsVariables],
     ["os.path.", "dirname", parent],

@@ -1,0 +1,58 @@
+import type { Value } from "./value.js";
+
+/** A `-Name`, a `-Name:value`, or a value alone. */
+export interface Argument {
+  readonly name?: string;
+  readonly value?: Value;
+}
+
+/** Lower-case parameter names, separated by spaces. */
+export interface Signature {
+  readonly positional: string;
+  readonly named?: string;
+  readonly switches?: string;
+}
+
+const COMMON_SWITCHES = "force whatif confirm verbose debug passthru";
+const COMMON_NAMED = "erroraction warningaction errorvariable outvariable encoding credential ea wa ev ov";
+const SYNONYMS = new Map([
+  ["literalpath", "path"],
+  ["pspath", "path"],
+  ["lp", "path"],
+  ["filepath", "path"],
+  ["wi", "whatif"],
+  ["type", "itemtype"],
+]);
+
+const words = (...lists: (string | undefined)[]) => lists.flatMap((list) => (list ? list.split(" ") : []));
+
+/** Gives each argument to its parameter, by any prefix of the name or by position. Spare values go under `""`. */
+export function bindArguments(args: readonly Argument[], signature: Signature): Map<string, Value> {
+  const switches = words(signature.switches, COMMON_SWITCHES);
+  const all = [
+    ...words(signature.positional),
+    ...switches,
+    ...words(signature.named, COMMON_NAMED),
+    ...SYNONYMS.keys(),
+  ];
+  const bound = new Map<string, Value>();
+  const loose: Value[] = [];
+  let awaiting: string | undefined;
+  for (const { name, value } of args) {
+    if (name !== undefined) {
+      const given = name.toLowerCase();
+      const full = all.includes(given) ? given : all.find((candidate) => candidate.startsWith(given));
+      const parameter = SYNONYMS.get(full ?? "") ?? full ?? given;
+      bound.set(parameter, value ?? ["True"]);
+      awaiting = value || switches.includes(parameter) ? undefined : parameter;
+    } else if (awaiting) {
+      bound.set(awaiting, value ?? []);
+      awaiting = undefined;
+    } else loose.push(value ?? []);
+  }
+  for (const parameter of words(signature.positional)) {
+    const value = bound.has(parameter) ? undefined : loose.shift();
+    if (value) bound.set(parameter, value);
+  }
+  return bound.set("", loose.flat());
+}

@@ -1,0 +1,45 @@
+import type { ScriptSetting } from "../action.js";
+import { windowsVariable } from "../cmd/environment.js";
+import { HOLE } from "../partial-text.js";
+import type { Value } from "./value.js";
+
+const keyOf = (name: string) => name.toLowerCase().replace(/^(?:script|global|local|private|using):/, "");
+
+export class Variables {
+  private readonly values: Map<string, Value>;
+
+  constructor(private readonly setting: ScriptSetting) {
+    this.values = new Map<string, Value>([
+      ["true", ["True"]],
+      ["false", ["False"]],
+      ["null", []],
+      ["pwd", ["."]],
+      ["home", [windowsVariable(setting, "USERPROFILE")]],
+      ["args", setting.args.map((arg) => arg ?? HOLE)],
+    ]);
+  }
+
+  has(name: string): boolean {
+    return this.values.has(keyOf(name));
+  }
+
+  get(name: string): Value {
+    return this.values.get(keyOf(name)) ?? [/^env:/i.test(name) ? windowsVariable(this.setting, name.slice(4)) : HOLE];
+  }
+
+  set(name: string, value: Value): void {
+    if (keyOf(name) !== "null") this.values.set(keyOf(name), value);
+  }
+
+  /** Runs `work` with some variables set for its length alone. */
+  within(locals: ReadonlyMap<string, Value>, work: () => Value): Value {
+    const hidden = [...locals.keys()].map((name) => [name, this.values.get(name)] as const);
+    for (const [name, value] of locals) this.values.set(name, value);
+    const result = work();
+    for (const [name, value] of hidden) {
+      if (value) this.values.set(name, value);
+      else this.values.delete(name);
+    }
+    return result;
+  }
+}

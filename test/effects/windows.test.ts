@@ -1,0 +1,31 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { cmdActions } from "../../src/effects/cmd/index.js";
+import { powershellActions } from "../../src/effects/powershell/index.js";
+import { setting, summary } from "./actions.js";
+import { CMD, POWERSHELL } from "./windows-examples.js";
+
+describe.each([
+  ["PowerShell", powershellActions, POWERSHELL, ["(", "$a = $a + $a + 'x';"]],
+  ["cmd", cmdActions, CMD, ["for %a in (1 2) do ", "set aa=%aa%%aa%x\n"]],
+])("%s", (_, actionsOf, examples, runaways) => {
+  const lower = (source) => summary(actionsOf(source, setting));
+
+  test.each(examples)("%s", (source, expected) => {
+    expect(lower(source)).toBe(expected);
+    expect(lower(`\uFEFF${source.replaceAll("\n", "\r\n")}`)).toBe(expected);
+  });
+
+  test("reads any shuffle of the examples' pieces", () => {
+    const pieces = examples.flatMap(([source]) => source.match(/\w+|\W/g));
+    const sources = fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: "max" });
+    fc.assert(
+      fc.property(sources, (parts) => Array.isArray(actionsOf(parts.join(""), setting))),
+      { seed: 4, numRuns: 2000 },
+    );
+  });
+
+  test.each(runaways)("gives up on %j repeated", (piece) => {
+    expect(lower(piece.repeat(2000))).toBe("unparsed");
+  });
+});
