@@ -50,7 +50,10 @@ export function transferAction(kind: "copy" | "move", from?: string, to?: string
   return { kind, from: pathOf(from), to: pathOf(to?.includes(WILD) ? narrowed(to) : to), recursive, ...globOf(from) };
 }
 
-export const chdirAction = (path: string | undefined): Action => ({ kind: "chdir", path: pathOf(known(path)) });
+export const chdirAction = (path: string | undefined): Action => ({
+  kind: "chdir",
+  path: pathOf(path && narrowed(path)),
+});
 
 const cwdOf = (cwd: string | undefined) => (cwd === undefined ? {} : { cwd: pathOf(cwd) ?? "…" });
 

@@ -30,6 +30,11 @@ const EXAMPLES = {
     ["a, b = 'x', 'y'\nshutil.move(a, b)", "move -r x y"],
     ["c = sqlite3.connect('a.db'); c.cursor().execute('DROP TABLE users')", "sql DROP TABLE users"],
     ["c = sqlite3.connect(':memory:'); c.execute('DROP TABLE users')", ""],
+    ["if a:\n  p: Path = Path('a' 'b')\n  p.touch()", "write ab"],
+    ["for name, text in {'a': 'x'}.items(): open(name, 'w')", "write a"],
+    ["table.to_csv('a'); ConfigParser().read('b')", "write a; read b"],
+    ["with tempfile.TemporaryDirectory() as d: os.chdir(d)", "chdir /tmp/…"],
+    ["for top, _, names in os.walk('a'):\n  for n in names: os.remove(os.path.join(top, n))", "delete -r -g a/*"],
     ["items = ['.env']; items.remove('.env')", ""],
   ],
   javascript: [
@@ -40,6 +45,8 @@ const EXAMPLES = {
     ["['a', 'b'].forEach(d => fs.unlinkSync(d))", "delete a; delete b"],
     ["for (const f of fs.readdirSync('a')) { fs.unlinkSync('a/' + f) }", "delete -g a/*"],
     ["(async () => { await fs.promises.readFile(process.argv[1]) })()", "read first"],
+    ["const recursive = true; fs.rmSync('a', {recursive})", "delete -r a"],
+    ["for (const [name] of Object.entries({a: 1})) fs.rmSync(name)", "delete a"],
     ["import('fs').then(fs => fs.unlinkSync('a'))", "delete a"],
     ["child_process.spawnSync('git', ['clean', '-f'], {cwd: 'a'})", "spawn git clean -f @a"],
     ["/['/]DROP/.exec('DROP TABLE a'); // fs.rmSync('a')\nfs.readFileSync('b')", "read b"],
@@ -83,6 +90,10 @@ describe.each(Object.entries(EXAMPLES))("%s", (language, examples) => {
       fc.property(sources, (parts) => Array.isArray(inlineActions(language, parts.join(""), setting))),
       { seed: 4, numRuns: 1000 },
     );
+  });
+
+  test("reads a long run of adjacent strings", () => {
+    expect(lower("'a' ".repeat(20_000))).toBe("");
   });
 
   test("gives up on endless nesting and on values that keep doubling", () => {

@@ -33,6 +33,7 @@ export const POWERSHELL = [
   ['Write-Host "ri a $(gc b)" # ri c\n<# ri d #>', "read b"],
   ["git commit -m @'\nRemove-Item $HOME\n'@", "spawn git commit -m Remove-Item $HOME"],
   ["[System.IO.Directory]::Delete('a', $true); [IO.File]::ReadAllText('b')", "delete -r a; read b"],
+  [". ./.env", "read ./.env; spawn .env"],
   ["(Get-Item a).Delete()", "delete a"],
   ["iex ('git reset ' + '--hard')", "powershell git reset --hard"],
   [`pwsh -NoProfile -ep Bypass -enc ${Buffer.from("ri a", "utf16le").toString("base64")}`, "powershell ri a"],

@@ -18,7 +18,7 @@ export function tokenize(source: string): Token[] {
     if ((atStart && scanner.take(COMMENT)) || scanner.take(/\d?>&\d/y)) continue;
     const redirect = scanner.take(/\d?>>?|</y);
     const bracket: string | false | undefined = (!echoing && scanner.take("(")) || (depth > 0 && scanner.take(")"));
-    const operator = bracket || scanner.take(/&&?|\|\|?|\n/y);
+    const operator: string | undefined = bracket || scanner.take(/&&?|\|\|?|\n/y);
     if (bracket) depth += bracket === "(" ? 1 : -1;
     if (redirect) tokens.push({ kind: "redirect", text: redirect });
     else if (operator) tokens.push({ kind: "operator", text: operator });

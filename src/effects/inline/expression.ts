@@ -109,8 +109,8 @@ export class Expression {
         return undefined;
       case "string": {
         let text = this.interpolate(token.parts);
-        while (this.language === "python" && this.tokens[this.at]?.kind === "string")
-          text += textOf(this.primary(this.tokens[this.at++] ?? token));
+        const adjacent = this.language === "python" ? this.takeUntil(({ kind }) => kind !== "string") : [];
+        for (const next of adjacent) if (next.kind === "string") text += this.interpolate(next.parts);
         return text;
       }
       case "command":
@@ -130,15 +130,17 @@ export class Expression {
 
   private group(opener: string, tokens: readonly Token[]): Value {
     const start = tokens.findIndex(({ text }) => text !== ";");
-    const isRecord = /^(?::|=>)$/.test(tokens[start + 1]?.text ?? "");
+    const isPythonBlock = this.language === "python" && start > 0;
+    const isShorthand = this.language === "javascript" && (tokens[start + 1]?.text ?? ",") === ",";
+    const isRecord = !isPythonBlock && (isShorthand || /^(?::|=>)$/.test(tokens[start + 1]?.text ?? ""));
     if (opener === "{" && !isRecord) return this.machine.run(tokens);
-    const { args, named } = this.arguments(tokens);
+    const { args, named } = this.arguments(tokens, opener === "{");
     if (opener === "{") return { kind: "record", fields: named };
     if (opener === "(" && args.length === 1 && tokens.at(-1)?.text !== ",") return args[0];
     return this.language === "python" && opener === "[" && tokens.some(({ text }) => text === "for") ? args[0] : args;
   }
 
-  private arguments(tokens: readonly Token[]): Arguments {
+  private arguments(tokens: readonly Token[], record = false): Arguments {
     const { machine, language } = this;
     machine.world.budget.spend(tokens.length);
     const given: Arguments = { args: [], named: new Map() };
@@ -155,6 +157,7 @@ export class Expression {
         continue;
       }
       const value = machine.run(piece);
+      if (language === "javascript" && record && key?.kind === "name" && !mark) given.named.set(key.text, value);
       const spreads = language === "perl" || key?.text === "*" || key?.text === "...";
       for (const item of spreads ? itemsOf(machine.weigh(value)) : [value]) given.args.push(item);
     }

@@ -4,7 +4,7 @@ import { baseName, HOLE, parentOf } from "../partial-text.js";
 import type { Call, Library } from "./calls.js";
 import { callMethod } from "./methods.js";
 import { type InlineLanguage, inside, split, type Token } from "./token.js";
-import { INERT, itemsOf, library, type Routine, tagged, type Value } from "./value.js";
+import { fieldsOf, INERT, itemsOf, library, type Routine, tagged, type Value } from "./value.js";
 
 export interface Arguments {
   readonly args: Value[];
@@ -139,6 +139,8 @@ export class Machine {
   invokeMethod(owner: Value, name: string, given: Arguments): Value {
     const kind = tagged(owner)?.kind;
     if (kind === "inert") return INERT;
+    const fields = fieldsOf(owner, name);
+    if (fields) return this.weigh(fields);
     if (name === "then") return this.invoke(given.args[0], [owner]);
     if (kind === "library" || kind === "record") return this.invoke(this.member(owner, name), given.args, given.named);
     const own = owner === undefined ? this.variables.get(name) : undefined;

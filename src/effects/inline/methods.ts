@@ -1,4 +1,4 @@
-import { baseName, HOLE, parentOf, spawnAction, sqlAction, wild } from "../partial-text.js";
+import { baseName, fileAction, HOLE, parentOf, spawnAction, sqlAction, wild } from "../partial-text.js";
 import { looksLikeSql } from "../sql/index.js";
 import {
   type Call,
@@ -10,6 +10,7 @@ import {
   opens,
   resolves,
   same,
+  subject,
   touches,
   transfers,
 } from "./calls.js";
@@ -17,6 +18,7 @@ import { filtered, itemsOf, optionalText, textOf, type Value } from "./value.js"
 
 const DRIVER_CALL =
   /^(?:exec(?:ute(?:script|many|_batch|_sql)?|_driver_sql|_params)?|query|run|prepare|raw|do|sql|unsafe|fetch|\$(?:execute|query)Raw(?:Unsafe)?)$/;
+const SAVING_CALL = /^(?:to_(?:csv|json|excel|parquet|pickle)|save|savefig|savetxt|extractall)$/;
 const PLACEHOLDER = /%[sdr]/g;
 const MAX_TEXT = 1_000_000;
 
@@ -112,11 +114,14 @@ function callListMethod(items: Value[], name: string, call: Call): Value {
   return undefined;
 }
 
-/** A database's client is known by its methods, whatever library made it. */
+/** A database's client, a table or an archive is known by its methods, whatever library made it. */
 function callClientMethod(name: string, call: Call): Value {
   const text = optionalText(call.arg(0, "text", "sql", "query"));
   if (DRIVER_CALL.test(name) && text && looksLikeSql(text.replaceAll(HOLE, "unknown_")))
     return call.emit(sqlAction(text));
+  const path = call.machine.world.language === "python" ? optionalText(subject(call)) : undefined;
+  if (path && SAVING_CALL.test(name)) return call.emit(fileAction("write", path));
+  if (path && name === "read") return call.emit(fileAction("read", path));
   if (/^flush_?(?:all|db)$/i.test(name)) return call.emit(spawnAction(["redis-cli", name.replace("_", "")]));
   if (/^drop_?database$/i.test(name)) return call.emit(spawnAction(["mongosh", "--eval", "db.dropDatabase()"]));
   if (/^drop_?collection$/i.test(name)) return call.emit(spawnAction(["mongosh", "--eval", "db.collection.drop()"]));

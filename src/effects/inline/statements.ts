@@ -2,7 +2,7 @@ import { moduleNamed } from "./calls.js";
 import { Expression } from "./expression.js";
 import type { Machine } from "./machine.js";
 import { inside, split, type Token } from "./token.js";
-import { filtered, itemsOf, library, textOf, type Value } from "./value.js";
+import { fieldsOf, filtered, itemsOf, library, textOf, type Value } from "./value.js";
 
 const EXISTENCE_TEST = /^(?:is_?(?:dir|file)|exists?\??|existsSync|isDirectory|isFile|directory\?|file\?)$/;
 
@@ -30,6 +30,8 @@ function runStatement(machine: Machine, tokens: readonly Token[]): Value {
     return repeat(machine, [{ kind: "name", text: "$_" }], machine.run(tokens.slice(loop + 1)), tokens.slice(0, loop));
   const equals = language === "python" || language === "ruby" ? tokens.findIndex(({ text }) => text === "=") : -1;
   const targets = tokens.slice(0, Math.max(equals, 0));
+  if (language === "python" && equals > 2 && tokens[1]?.text === ":")
+    return void machine.bind(tokens.slice(0, 1), machine.run(tokens.slice(equals + 1)));
   if (equals > 1 && targets.every(({ kind, text }, index) => (index % 2 ? text === "," : kind === "name")))
     return void machine.bind(targets, machine.run(tokens.slice(equals + 1)));
   return new Expression(machine, tokens).all();
@@ -39,7 +41,8 @@ const isLoop = ({ text }: Token) => text === "for" || text === "foreach";
 const isCondition = ({ text }: Token) => text === "if" || text === "unless";
 
 export function repeat(machine: Machine, pattern: readonly Token[], items: Value, body: readonly Token[]): Value[] {
-  const each = Array.isArray(items) && items.length > 0 ? [...items] : [undefined];
+  const listed = fieldsOf(items, "keys") ?? items;
+  const each = Array.isArray(listed) && listed.length > 0 ? [...listed] : [undefined];
   return each.map((item) => {
     machine.bind(pattern, item);
     return machine.run(body);

@@ -38,3 +38,11 @@ export const filtered = (value: Value): Value => {
   const narrow = (item: Value) => (typeof item === "string" ? narrowed(item) : item);
   return Array.isArray(value) ? value.map(narrow) : narrow(value);
 };
+
+/** A record's `keys`, `values`, or both as `items` or `entries`. */
+export function fieldsOf(value: Value, view: string): Value[] | undefined {
+  const record = tagged(value);
+  if (record?.kind !== "record") return undefined;
+  if (view === "keys" || view === "values") return [...record.fields[view]()];
+  return view === "items" || view === "entries" ? [...record.fields] : undefined;
+}

@@ -205,6 +205,7 @@ export class Evaluator {
       .replace(/^microsoft\.powershell\.\w+\\/, "");
     const block = blocks(callee)[0] ?? this.functions.get(name);
     if (block) return this.call(block, args, input);
+    if (node.sourced && /[./\\]/.test(name)) this.emit(fileAction("read", textOf(callee)));
     const argv = [
       textOf(callee),
       ...args.flatMap(({ name, value }) => (name ? [`-${name}${value ? `:${textOf(value)}` : ""}`] : texts(value))),

@@ -131,7 +131,7 @@ class Parser {
       else args.push(this.redirect() ?? this.parameter() ?? this.commaList(() => this.argument()));
       if (scanner.at === start) scanner.next();
     }
-    return { kind: "command", name, args };
+    return { kind: "command", name, args, sourced: called?.startsWith(".") ?? false };
   }
 
   private redirect(): Node | undefined {

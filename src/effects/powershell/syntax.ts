@@ -2,6 +2,8 @@ export interface Command {
   readonly kind: "command";
   readonly name: Node;
   readonly args: readonly Node[];
+  /** Called with a dot, which reads a file into the current scope. */
+  readonly sourced: boolean;
 }
 
 export interface Block {

@@ -17,6 +17,7 @@ import {
   names,
   opens,
   parent,
+  type Row,
   resolves,
   runsProgram,
   runsShell,
@@ -26,7 +27,7 @@ import {
   touchPaths,
   transfers,
 } from "../calls.js";
-import { isTrue, optionalText, textOf } from "../value.js";
+import { fieldsOf, isTrue, optionalText, textOf } from "../value.js";
 
 const requires: Handler = (call) => {
   const name = textOf(call.args[0]);
@@ -45,6 +46,7 @@ export const javascript = () =>
   libraryOf([
     ["", "require import", requires],
     ["", "eval", evaluates],
+    ...["keys", "values", "entries"].map((view): Row => ["Object.", view, ({ args }) => fieldsOf(args[0], view)]),
     ["", "String util.promisify Array.from Promise.all", same],
     ["fs.", "readFile createReadStream readJson readJSON", touches("read")],
     ["fs.", "writeFile appendFile createWriteStream truncate mkdir chmod chown utimes", touches("write")],
