@@ -1,0 +1,69 @@
+import type { Access, Effect } from "../model/effect.js";
+import type { Statement } from "./sql/statement.js";
+
+/** A program that would start. Its texts may hold `UNKNOWN`. */
+export interface Run {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  /** The other machine or the container on which it runs. */
+  readonly host?: string;
+  /** The variables that are set for it alone, as in `X=1 make`. */
+  readonly assigned: readonly string[];
+  /** All that it does is listed apart from it, as with `timeout`, `cd` and `sh -c`. */
+  isTransparent?: boolean;
+}
+
+export type Manner =
+  /** Read for what matches, or for a count or digest. */
+  | "search"
+  | "copy"
+  /** Deleted here and written elsewhere. */
+  | "move"
+  /** Only its mode, owner or times change. */
+  | "attributes"
+  /** Some files of the tree are written, and it is not known which. */
+  | "some"
+  /** A folder is made, or an empty one removed. */
+  | "folder"
+  /** Put back as git has it. */
+  | "restore";
+
+/** How a path was arrived at when it was not spelled out: by a pattern for its name, or along with everything else. */
+export type Sweep = "named" | "broad";
+
+/** A file effect with all that is known about it. Paths are absolute, use `/`, and may hold `UNKNOWN`. */
+export interface Touch {
+  readonly kind: Access;
+  readonly path: string;
+  /** Where symlinks lead it. */
+  readonly real: string;
+  readonly recursive: boolean;
+  readonly manner?: Manner;
+  readonly sweep?: Sweep;
+  /** The same call made it, so nothing older is in it. */
+  readonly isOwn?: boolean;
+  readonly host?: string;
+  /** None for a redirection, a patch or a file tool. */
+  readonly run?: Run;
+}
+
+/** A statement sent to a database. */
+export interface Query extends Statement {
+  /** The addresses, hosts and database names that the client was given. */
+  readonly connection: readonly string[];
+  readonly run?: Run;
+}
+
+/** Everything that a call would do, as far as can be told without running it. */
+export interface Analysis {
+  /** The public view: every program, and the files on this machine whose paths are known. */
+  readonly effects: readonly Effect[];
+  readonly touches: readonly Touch[];
+  readonly runs: readonly Run[];
+  readonly queries: readonly Query[];
+  /** Code that could not be read as its language. */
+  readonly unparsed: readonly string[];
+  /** Downloaded text is run as code. */
+  readonly runsDownload: boolean;
+}

@@ -1,0 +1,162 @@
+import fs from "node:fs";
+import { childOf, isAbsolute, isWithin, joined, nameOf, parentOf, resolved, slashed } from "./paths.js";
+import { isKnown } from "./unknown.js";
+import { fits, hasWildcard, unescaped } from "./wildcard.js";
+
+const MOST_LINKS = 40;
+const LONGEST_PATH = 4096;
+/** How many names one call may list. Past it, a pattern stands for itself. */
+const MOST_LISTED = 50_000;
+
+export type EntryType = "file" | "folder" | "link";
+
+/** The file system as one call would see it: what is there now, and what the call's earlier steps have made. */
+export class Disk {
+  private readonly types = new Map<string, EntryType | undefined>();
+  private readonly links = new Map<string, string>();
+  private readonly lists = new Map<string, Set<string>>();
+  private readonly made = new Set<string>();
+  private listed = 0;
+
+  /** What is at `file`, without following a last symlink. */
+  typeOf(file: string): EntryType | undefined {
+    if (!this.types.has(file)) this.types.set(file, this.look(file));
+    return this.types.get(file);
+  }
+
+  isFolder(file: string): boolean {
+    return this.typeOf(this.real(file)) === "folder";
+  }
+
+  /** Follows symlinks before each `..`, as the system does. What does not exist is kept as written. */
+  real(file: string): string {
+    if (!isKnown(file.charAt(0)) || file.length > LONGEST_PATH) return resolved("/", file);
+    let pending = file.split("/").reverse();
+    let current = pending.pop() || "/";
+    let hops = 0;
+    for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+      if (name === "" || name === ".") continue;
+      const next = name === ".." ? parentOf(current) : childOf(current, name);
+      const target = this.typeOf(next) === "link" && hops++ < MOST_LINKS ? this.targetOf(next) : undefined;
+      if (target === undefined) current = next;
+      else {
+        pending = [...pending, ...target.split("/").reverse()];
+        if (isAbsolute(target)) current = pending.pop() || "/";
+      }
+    }
+    return current;
+  }
+
+  /** The entry itself: only the symlinks above it are followed. */
+  entry(file: string): string {
+    return /(?:^|\/)\.{0,2}$/.test(file) || !file.includes("/")
+      ? this.real(file)
+      : childOf(this.real(parentOf(file)), nameOf(file));
+  }
+
+  names(folder: string): string[] {
+    return [...this.listOf(this.real(folder))].sort();
+  }
+
+  /** The paths that a shell pattern gives, spelled as the pattern spells them. */
+  glob(pattern: string, cwd: string, withHidden = false): string[] {
+    const segments = pattern.split("/");
+    let found = [""];
+    for (const [index, segment] of segments.entries()) {
+      const end = index === segments.length - 1 ? "" : "/";
+      const matching = (prefix: string) =>
+        this.names(joined(cwd, prefix || "."))
+          .filter((name) => (withHidden || segment[0] === "." || name[0] !== ".") && fitsName(segment, name))
+          .map((name) => prefix + name + end);
+      if (!hasWildcard(segment)) found = found.map((prefix) => prefix + unescaped(segment) + end);
+      else if (segment === "**" && end) found = found.flatMap((prefix) => this.foldersFrom(prefix, cwd));
+      else found = found.flatMap(matching);
+      if (found.length > MOST_LISTED) return [];
+    }
+    return found.filter((file) => {
+      const whole = joined(cwd, file);
+      return file.endsWith("/") ? this.isFolder(whole) : this.typeOf(this.entry(whole));
+    });
+  }
+
+  /** Notes that the call creates `file`, unless something is there. */
+  make(file: string, type: EntryType): void {
+    if (this.typeOf(file) || file === parentOf(file) || file.length > LONGEST_PATH) return;
+    this.make(parentOf(file), "folder");
+    this.types.set(file, type);
+    this.made.add(file);
+    this.lists.get(parentOf(file))?.add(nameOf(file));
+  }
+
+  link(file: string, target: string): void {
+    this.make(file, "link");
+    this.types.set(file, "link");
+    this.links.set(file, target);
+  }
+
+  /** Something older now lies at `file`, so neither it nor a folder above it is the call's own. */
+  disown(file: string): void {
+    for (const own of this.made) if (isWithin(file, own)) this.made.delete(own);
+  }
+
+  isOwn(file: string): boolean {
+    return this.made.has(file);
+  }
+
+  private foldersFrom(prefix: string, cwd: string): string[] {
+    const folder = this.real(joined(cwd, prefix || "."));
+    const inner = this.names(folder).filter(
+      (name) => name[0] !== "." && this.typeOf(childOf(folder, name)) === "folder",
+    );
+    return [
+      prefix,
+      ...inner.flatMap((name) => (name === "node_modules" ? [] : this.foldersFrom(`${prefix + name}/`, cwd))),
+    ];
+  }
+
+  private listOf(folder: string): Set<string> {
+    const names = this.lists.get(folder) ?? new Set<string>();
+    if (this.lists.has(folder) || this.listed > MOST_LISTED || this.typeOf(folder) !== "folder") return names;
+    for (const entry of attempt(() => fs.readdirSync(childOf(folder, ""), { withFileTypes: true })) ?? []) {
+      const file = childOf(folder, entry.name);
+      if (!this.types.has(file)) this.types.set(file, typeFrom(entry));
+      names.add(entry.name);
+    }
+    for (const file of this.made) if (parentOf(file) === folder) names.add(nameOf(file));
+    this.listed += names.size;
+    this.lists.set(folder, names);
+    return names;
+  }
+
+  private look(file: string): EntryType | undefined {
+    if (!isKnown(file) || file.length > LONGEST_PATH) return undefined;
+    // These lead to the hook's own streams, not to the call's.
+    if (/^\/(?:dev\/(?:fd|std)|proc\/self)/.test(file)) return "file";
+    const stats = attempt(() => fs.lstatSync(file.endsWith(":") ? `${file}/` : file, { throwIfNoEntry: false }));
+    return stats && typeFrom(stats);
+  }
+
+  private targetOf(link: string): string | undefined {
+    return this.links.get(link) ?? attempt(() => slashed(fs.readlinkSync(link)));
+  }
+}
+
+/** Also takes Bash's `!(a|b)` and `@(a|b)` for a whole name. */
+function fitsName(pattern: string, name: string): boolean {
+  const [, operator, list] = /^([!@+])\((.*)\)$/s.exec(pattern) ?? [];
+  if (list === undefined) return fits(pattern, name);
+  return list.split("|").some((each) => fits(each, name)) !== (operator === "!");
+}
+
+function typeFrom(entry: fs.Dirent | fs.Stats): EntryType {
+  return entry.isSymbolicLink() ? "link" : entry.isDirectory() ? "folder" : "file";
+}
+
+/** What the hook may not look at, the call may not either. */
+function attempt<Result>(look: () => Result): Result | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}

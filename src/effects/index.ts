@@ -1,0 +1,83 @@
+import path from "node:path";
+import type { Effect } from "../model/effect.js";
+import type { Environment } from "../model/roots.js";
+import type { ToolCall } from "../model/tool-call.js";
+import type { Analysis } from "./analysis.js";
+import { followMcpCall } from "./mcp.js";
+import { fromHome, slashed } from "./paths.js";
+import { search } from "./programs/search.js";
+import { isKnown, known, shown, UNKNOWN } from "./unknown.js";
+import { followPatch } from "./walk/actions.js";
+import { Invocation } from "./walk/invocation.js";
+import { Scope } from "./walk/scope.js";
+import { unknownStream, Walk } from "./walk/walk.js";
+
+export type { Analysis, Query, Run, Touch } from "./analysis.js";
+export { runsMatching } from "./match.js";
+export { type PatchedFile, parsePatch } from "./patch.js";
+export { subcommandOf } from "./subcommands.js";
+
+/** A feature's context fits this. */
+export interface Surroundings {
+  readonly roots: { readonly home: string };
+  readonly env: Environment;
+  readonly now?: () => number;
+}
+
+const analyses = new WeakMap<ToolCall, Analysis>();
+
+/** The programs that a call would start and the files that it would touch. Throws a `LimitError` past the limits. */
+export function effectsOf(call: ToolCall, surroundings: Surroundings): readonly Effect[] {
+  return analyse(call, surroundings).effects;
+}
+
+/** The same in full, with what is remote or only partly known. Worked out once for each call. */
+export function analyse(call: ToolCall, { roots, env, now }: Surroundings): Analysis {
+  const earlier = analyses.get(call);
+  if (earlier) return earlier;
+  const walk = new Walk(now);
+  const scope = new Scope(slashed(call.cwd), slashed(roots.home), { env });
+  const tool = { program: call.name, args: [], cwd: scope.cwd, assigned: [] };
+  followCall(call, new Invocation(call.name, tool, scope, walk, unknownStream));
+  for (const trap of walk.traps) trap();
+  const { touches, runs, queries, unparsed, runsDownload } = walk;
+  let effects: Effect[] | undefined;
+  const analysis = {
+    touches,
+    runs,
+    queries,
+    unparsed,
+    runsDownload,
+    get effects() {
+      effects ??= publicEffects(analysis);
+      return effects;
+    },
+  };
+  analyses.set(call, analysis);
+  return analysis;
+}
+
+function followCall(call: ToolCall, tool: Invocation): void {
+  const file = "path" in call ? fromHome(call.path, tool.scope.home) : "";
+  if (call.kind === "shell") tool.script(call.shell, call.command.replaceAll(UNKNOWN, ""), [UNKNOWN]);
+  else if (call.kind === "patch") followPatch(call.patch, tool, tool.walk);
+  else if (call.kind === "read") tool.read(file);
+  else if (call.kind === "write" || call.kind === "edit") tool.write(file);
+  else if (call.kind === "search") search(tool, [file || "."], call.glob ? [call.glob] : []);
+  else if (call.kind === "mcp") followMcpCall(call.tool, call.input, tool);
+}
+
+function publicEffects({ runs, touches }: Pick<Analysis, "runs" | "touches">): Effect[] {
+  const files = new Map<string, Effect>();
+  for (const { kind, real, recursive, host } of touches) {
+    if (!host && isKnown(real))
+      files.set(`${kind} ${recursive} ${real}`, { kind, path: path.normalize(real), recursive });
+  }
+  const started = runs
+    .filter(({ program }) => program !== "declare")
+    .map(({ program, args, cwd, host }): Effect => {
+      const folder = host ? undefined : known(cwd);
+      return { kind: "run", program: shown(program), args: args.map(known), cwd: folder && path.normalize(folder) };
+    });
+  return [...started, ...files.values()];
+}

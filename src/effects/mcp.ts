@@ -1,0 +1,81 @@
+import { isObject, type JsonObject } from "../model/json.js";
+import { LimitError, SHELL_DEPTH_LIMIT } from "../shell/parse.js";
+import { isOneOf } from "./options.js";
+import { fromHome } from "./paths.js";
+import { looksLikeSql, mongoStatements, sqlStatements } from "./sql/index.js";
+import type { Invocation } from "./walk/invocation.js";
+
+const PATH_KEYS = "path paths file files filename filenames filepath dir directory folder uri notebook";
+const SOURCE_KEYS = "source sources src from old";
+const TARGET_KEYS = "destination dest dst to target new output out";
+const PROSE_KEYS =
+  "body title description message comment content contents text summary prompt question note notes subject " +
+  "string pattern search reason thought markdown html diff patch";
+const CONNECTION_KEYS = "host hostname server database db dbname url uri dsn connection project instance cluster";
+const WRITING =
+  "write edit create update append replace insert save put patch modify set touch mkdir make add download export";
+const DELETING = "delete remove rm unlink trash erase rmdir";
+const NAMING = "list ls tree info stat exists metadata glob find";
+
+interface Argument {
+  /** The words of its key: `file_path` and `filePath` are both `file path`. */
+  readonly key: readonly string[];
+  readonly text: string;
+}
+
+/** A server's tools are not known, so what one does is read from the words of its name and of its arguments' names. */
+export function followMcpCall(tool: string, input: JsonObject, call: Invocation): void {
+  const verbs = wordsOf(tool);
+  const does = (list: string) => verbs.some((verb) => isOneOf(verb, list));
+  const args = argumentsIn(input, [], 0);
+  const connection = args
+    .filter(({ key }) => key.some((word) => isOneOf(word, CONNECTION_KEYS)))
+    .map(({ text }) => text);
+  const send = (statements: Parameters<Invocation["query"]>[0]) => call.query(statements, [...connection, call.name]);
+  const isProse = ({ key }: Argument) => isOneOf(key.at(-1), PROSE_KEYS) && !does("sql query");
+
+  if (does("drop truncate") && does("table database collection schema db")) {
+    send([{ effect: "destroy", verb: tool, targets: [] }]);
+  }
+  call.enter(args.find(({ key }) => isOneOf(key.join(""), "cwd workdir workingdirectory"))?.text);
+  for (const argument of args.filter((each) => !isProse(each))) {
+    const { key, text } = argument;
+    call.walk.step();
+    if (key.includes("sql") || (!does("search grep find") && looksLikeSql(text))) send(sqlStatements(text));
+    else if (/^\s*db\./.test(text)) send(mongoStatements(text));
+    else if (isOneOf(key.at(-1), "command cmd") && does("run exec execute shell bash terminal process command")) {
+      call.script("posix", text);
+    } else if (!text.includes("\n") && !/^(?!file:)\w+:\/\//.test(text)) touchNamed(argument, does, call);
+  }
+}
+
+function touchNamed({ key, text }: Argument, does: (verbs: string) => boolean, call: Invocation): void {
+  const has = (list: string) => key.some((word) => isOneOf(word, list));
+  const isTransfer = does("move rename mv copy cp");
+  if (!isOneOf(key.at(-1), PATH_KEYS) && !(isTransfer && has(`${SOURCE_KEYS} ${TARGET_KEYS}`))) return;
+  const file = fromHome(text.startsWith("file://") ? decoded(text.slice("file://".length)) : text, call.scope.home);
+  const recursive = call.isFolder(file);
+  if (has(TARGET_KEYS)) call.write(file);
+  else if (does("move rename mv")) call.remove(file, { recursive, manner: "move" });
+  else if (does(DELETING)) call.remove(file, { recursive });
+  else if (does(WRITING) && !has(SOURCE_KEYS)) call.write(file);
+  else if (!does(NAMING)) call.read(file, { recursive, manner: isTransfer ? "copy" : "search" });
+}
+
+function argumentsIn(value: unknown, key: readonly string[], depth: number): Argument[] {
+  if (depth > SHELL_DEPTH_LIMIT) {
+    throw new LimitError(`its arguments are nested deeper than the limit of ${SHELL_DEPTH_LIMIT} levels`);
+  }
+  if (typeof value === "string") return [{ key, text: value }];
+  if (Array.isArray(value)) return value.flatMap((item) => argumentsIn(item, key, depth + 1));
+  if (!isObject(value)) return [];
+  return Object.entries(value).flatMap(([name, item]) => argumentsIn(item, wordsOf(name), depth + 1));
+}
+
+function wordsOf(name: string): string[] {
+  return name.split(/[^A-Za-z0-9]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+}
+
+function decoded(uriPath: string): string {
+  return process.getBuiltinModule("node:querystring").unescape(uriPath);
+}

@@ -1,0 +1,60 @@
+import path from "node:path";
+import { UNKNOWN } from "./unknown.js";
+
+/** The home folder of an account on another machine. */
+export const REMOTE_HOME = "/~";
+
+/** A path of this system with `/` as its separator. Git Bash's `/c/x` becomes `C:/x`. */
+export function slashed(file: string): string {
+  if (process.platform !== "win32") return file;
+  return file.replaceAll("\\", "/").replace(/^\/([a-z])(?:\/|$)|^([a-z]):/i, (_, msys, drive) => {
+    return msys ? `${msys.toUpperCase()}:/` : `${drive.toUpperCase()}:`;
+  });
+}
+
+/** A path that starts with something unknown counts too, since no folder can be put before it. */
+export function isAbsolute(file: string): boolean {
+  return file.startsWith("/") || file.startsWith(UNKNOWN) || /^[A-Za-z]:(?:\/|$)/.test(file);
+}
+
+/** `file` from `cwd`, with its `.` and `..` left in. */
+export function joined(cwd: string, file: string): string {
+  const name = slashed(file);
+  return isAbsolute(name) ? name : childOf(cwd, name);
+}
+
+export function resolved(cwd: string, file: string): string {
+  const whole = joined(cwd, file);
+  const rootEnd = whole.indexOf("/");
+  if (rootEnd < 0) return whole;
+  const root = whole.slice(0, rootEnd);
+  const rest = path.posix.normalize(whole.slice(rootEnd));
+  return root + (rest.endsWith("/") ? rest.slice(0, -1) : rest) || "/";
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+export function nameOf(file: string): string {
+  return path.posix.basename(file);
+}
+
+export function parentOf(file: string): string {
+  return file.includes("/") ? path.posix.dirname(file) : file;
+}
+
+/** Whether `file` is `folder` or lies under it. */
+export function isWithin(file: string, folder: string): boolean {
+  const [inner, outer] = [folded(file), folded(folder)];
+  return inner === outer || inner.startsWith(childOf(outer, ""));
+}
+
+/** The usual file systems of macOS and Windows ignore case. */
+export function folded(name: string): string {
+  return process.platform === "linux" ? name : name.normalize().toLowerCase();
+}
+
+export function fromHome(file: string, home: string): string {
+  return file === "~" || file.startsWith("~/") ? home + file.slice(1) : file;
+}

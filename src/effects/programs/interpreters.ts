@@ -1,0 +1,95 @@
+import type { Language } from "../action.js";
+import { Options } from "../options.js";
+import { UNKNOWN } from "../unknown.js";
+import { followPatch } from "../walk/actions.js";
+import type { Invocation, Program, Programs } from "../walk/invocation.js";
+import type { Stream } from "../walk/walk.js";
+import { otherProgram } from "./other.js";
+
+export const interpreterPrograms = (): Programs => ({
+  "sh bash zsh dash ksh ash fish": (call) => {
+    const args = call.args.map((arg) => (/^\+[a-zA-Z]+$/.test(arg) ? `-${arg.slice(1)}` : arg));
+    const options = new Options(args, "-o -O --rcfile --init-file", true);
+    const [first, ...rest] = call.args.slice(args.length - options.operands.length);
+    if (options.has("-n --version")) return undefined;
+    if (!options.has("-c --command"))
+      return runFile(call, "posix", options.has("-s") ? ["-", ...options.operands] : options.operands);
+    call.run.isTransparent = true;
+    const scope = call.scope.fork();
+    scope.set("0", rest[0] ?? call.name);
+    return call.script("posix", first ?? "", rest.slice(1), scope);
+  },
+  "python py pypy": (call) => {
+    const at = call.args.findIndex((arg) => /^-[a-zA-Z]*[cm]$/.test(arg));
+    const { operands } = new Options(call.args.slice(0, at < 0 ? undefined : at), "-W -X", true);
+    if (at < 0 || operands.length > 0) return runFile(call, "python", call.options("-W -X", true).operands);
+    const [text = "", ...args] = call.args.slice(at + 1);
+    return call.args[at]?.endsWith("c") ? call.script("python", text, args) : call.start([text, ...args]);
+  },
+  "node nodejs tsx ts-node": (call) => {
+    const args = call.args
+      .map((arg) => (arg === "-pe" ? "-e" : arg))
+      .filter((arg, at, all) => arg !== "-p" || all[at + 1] !== "-e");
+    const options = new Options(
+      args,
+      "-e -p --eval --print -r --require --import --loader --input-type --env-file",
+      true,
+    );
+    const code = options.value("-e -p --eval --print");
+    return code === undefined
+      ? runFile(call, "javascript", options.operands)
+      : call.script("javascript", code, options.operands);
+  },
+  deno: (call) => {
+    const [verb, ...rest] = call.options().operands;
+    return verb === "eval" ? call.script("javascript", rest[0] ?? "", rest.slice(1)) : otherProgram(call);
+  },
+  perl: lineEditor("perl", "-e -E -I -i? -M? -m? -F? -x? -C?"),
+  ruby: lineEditor("ruby", "-e -I -r -C -i? -F? -x?"),
+  "pwsh powershell": (call) => {
+    const at = call.args.findIndex((arg) => /^[-/](?:c|com\w*|e|ec|en\w*|f|file)$/i.test(arg));
+    const [flag = "", ...rest] =
+      at < 0 ? ["-c", ...call.options("-ExecutionPolicy", true).operands] : call.args.slice(at);
+    if (/^.f/i.test(flag) || rest.length === 0 || rest[0] === "-") return runFile(call, "powershell", rest);
+    return call.script(
+      "powershell",
+      /^.e/i.test(flag) ? Buffer.from(rest[0] ?? "", "base64").toString("utf16le") : rest.join(" "),
+    );
+  },
+  cmd: (call) => {
+    const at = call.args.findIndex((arg) => /^\/{1,2}[ck]$/i.test(arg));
+    const words = call.args.slice(at + 1);
+    const quoted = words.map((word) => (words.length > 1 && word.includes(" ") ? `"${word}"` : word));
+    return at < 0 ? undefined : call.script("cmd", quoted.join(" "));
+  },
+  wsl: (call) => call.start(call.options("-d --distribution -u --user --cd", true).operands),
+  "apply_patch applypatch": (call) => followPatch(call.args[0] ?? call.stdin(), call, call.walk),
+});
+
+/** A script that the call wrote and now starts by its path. */
+export function writtenScript(call: Invocation): Stream | undefined {
+  const text = call.walk.textOf(call.word, call)();
+  const interpreter = /^#!(?:\S*\/env +(?:-S +)?)?(\S+)/.exec(text)?.[1] ?? "sh";
+  return text === UNKNOWN ? undefined : call.start([interpreter, call.word, ...call.args]);
+}
+
+/** Code on standard input, or in a file that the call wrote. Any other script is not looked into. */
+function runFile(call: Invocation, language: Language, [file = "-", ...args]: readonly string[]): Stream | undefined {
+  const source = call.open(file)();
+  if (source !== UNKNOWN) return call.script(language, source, args);
+  // A framework's script, such as manage.py, is known by its name.
+  if (/(?:^|\/)(?:manage\.py|hookline\.cjs|node_modules\/\.bin\/[\w-]+)$/.test(file))
+    return call.start([file, ...args]);
+  return otherProgram(call) ?? undefined;
+}
+
+function lineEditor(language: Language, valued: string): Program {
+  return (call) => {
+    const options = call.options(valued, true);
+    const code = options.values("-e -E");
+    const files = options.operands.slice(code.length > 0 ? 0 : 1);
+    if (options.has("-i")) call.write(files);
+    else if (options.has("-n -p")) call.read(files);
+    return code.length > 0 ? call.script(language, code.join("\n"), files) : runFile(call, language, options.operands);
+  };
+}

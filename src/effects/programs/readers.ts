@@ -1,0 +1,90 @@
+import type { Manner } from "../analysis.js";
+import { childOf, joined } from "../paths.js";
+import { isKnown, UNKNOWN } from "../unknown.js";
+import type { Invocation, Program, Programs } from "../walk/invocation.js";
+import { asLines, concatenated, type Stream } from "../walk/walk.js";
+
+interface Reader {
+  /** Its flags that take a value. */
+  readonly valued?: string;
+  /** The flags whose value is a file that it reads, and one that it writes. */
+  readonly reads?: string;
+  readonly writes?: string;
+  /** Its second operand is written. */
+  readonly writesSecond?: boolean;
+  /** Its output is some or all of the lines of its input. */
+  readonly passesLines?: boolean;
+  readonly manner?: Manner;
+}
+
+/** Programs that read the files that they are given. */
+export const readerPrograms = (): Programs => ({
+  "cat tac bat batcat pv": reader({ passesLines: true }),
+  "head tail": reader({ valued: "-n -c --lines --bytes --pid", passesLines: true }),
+  "sort shuf": reader({ valued: "-k -t -T -S -n? --key", writes: "-o --output", passesLines: true }),
+  uniq: reader({ valued: "-f -s -w", writesSecond: true, passesLines: true }),
+  "less more most nl rev strings od hexdump hd fold fmt expand unexpand pr look zcat bzcat xzcat zless gzcat": reader(
+    {},
+  ),
+  "view open xdg-open code subl glow mdcat pygmentize highlight lolcat pdftotext csvlook envsubst json.tool": reader(
+    {},
+  ),
+  "cut paste column join comm cmp": reader({ valued: "-d -f -c -b -t -s? --delimiter --fields" }),
+  "diff colordiff sdiff diff3 vimdiff delta difft": (call) => {
+    const options = call.options("-U -C -I -x -X -W --label --exclude");
+    call.read(options.operands, { recursive: options.has("-r --recursive"), manner: "search" });
+  },
+  "wc md5sum sha1sum sha256sum sha512sum shasum md5 cksum b2sum": reader({ valued: "-a", manner: "search" }),
+  "base64 base32 basenc": (call) => {
+    reader({ valued: "-w -b --wrap", reads: "-i --input", writes: "-o --output" })(call);
+    const isDecoding = call.options().has("-d -D --decode");
+    return () => (isDecoding && isKnown(call.stdin()) ? Buffer.from(call.stdin(), "base64").toString() : UNKNOWN);
+  },
+  xxd: reader({ valued: "-l -s -c -g", writesSecond: true }),
+  iconv: reader({ valued: "-f -t", writes: "-o --output" }),
+  pandoc: reader({ valued: "-f -t --from --to", writes: "-o --output" }),
+  "split csplit": reader({ valued: "-l -b -n -a -C", writesSecond: true }),
+  "gpg gpg2 age sops": reader({ valued: "-r --recipient -u -i", writes: "-o --output" }),
+  "mail mailx mutt": (call) => call.read(call.options("-a -A -s").values("-a -A")),
+  "pbcopy xclip xsel wl-copy": reader({ valued: "-selection -sel" }),
+  tr: (call) => (call.args.every((arg) => /^(?:\\[n0r]|\\000| |-d|\n)$/.test(arg)) ? call.stdin : undefined),
+  openssl: (call) => {
+    const after = (flags: RegExp) => call.args.filter((_, at) => flags.test(call.args[at - 1] ?? ""));
+    call.read(after(/^-(?:in|inkey|key|signkey|CAkey)$/));
+    call.write(after(/^-(?:out|keyout)$/));
+  },
+  "ssh-keygen": (call) => {
+    const options = call.options("-f -t -b -C -N -P -R -F -E");
+    if (options.has("-l -R -F")) return;
+    const usual = `${call.scope.home}/.ssh/id_${options.value("-t") ?? "ed25519"}`;
+    call.touch(options.has("-y -e") ? "read" : "write", options.value("-f") ?? usual);
+  },
+  ls: list,
+});
+
+function reader(row: Reader): Program {
+  return (call) => {
+    const options = call.options([row.valued, row.reads, row.writes].join(" "));
+    const files = row.writesSecond ? options.operands.slice(0, 1) : options.operands;
+    const texts = (files.length > 0 ? files : ["-"]).map((file) =>
+      file === "-" ? call.stdin : call.walk.textOf(file, call),
+    );
+    call.read([...files, ...options.values(row.reads ?? "")], { manner: row.manner });
+    call.write([...options.values(row.writes ?? ""), ...(row.writesSecond ? options.operands.slice(1, 2) : [])]);
+    return row.passesLines ? concatenated(texts, call.walk) : undefined;
+  };
+}
+
+function list(call: Invocation): Stream | undefined {
+  const options = call.options("-I --ignore");
+  if (options.has("-l -R -s -i") || call.host) return undefined;
+  const paths = options.operands.length > 0 ? options.operands : ["."];
+  const isShown = (name: string) => name[0] !== "." || options.has("-a -A");
+  const entriesOf = (file: string) => {
+    if (options.has("-d") || !call.isFolder(file)) return [file];
+    const names = call.walk.disk.names(joined(call.cwd, file)).filter(isShown);
+    for (const name of names) call.walk.swept.set(childOf(call.cwd, name), "named");
+    return names;
+  };
+  return () => asLines(paths.flatMap(entriesOf));
+}

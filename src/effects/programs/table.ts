@@ -1,0 +1,27 @@
+import { lookupIn } from "../options.js";
+import type { Invocation, Program } from "../walk/invocation.js";
+import { builtinPrograms } from "./builtins.js";
+import { editorPrograms } from "./editors.js";
+import { filePrograms } from "./files.js";
+import { interpreterPrograms, writtenScript } from "./interpreters.js";
+import { otherProgram } from "./other.js";
+import { readerPrograms } from "./readers.js";
+import { searchPrograms } from "./search.js";
+import { wrapperPrograms } from "./wrappers.js";
+
+const rowFor = lookupIn<Program>(() => [
+  builtinPrograms(),
+  readerPrograms(),
+  searchPrograms(),
+  filePrograms(),
+  editorPrograms(),
+  wrapperPrograms(),
+  interpreterPrograms(),
+]);
+
+export function programFor({ name, word, args }: Invocation): Program {
+  if (args.length === 1 && (args[0] === "--help" || args[0] === "--version")) return otherProgram;
+  // `python3.12` is `python`.
+  const row = rowFor(name) ?? (/\d$/.test(name) ? rowFor(name.replace(/[\d.]{1,8}$/, "")) : undefined);
+  return row ?? (word.includes("/") ? (call) => writtenScript(call) ?? otherProgram(call) : otherProgram);
+}

@@ -1,0 +1,71 @@
+import type { Action, Language, ScriptSetting } from "../action.js";
+import { parsePatch } from "../patch.js";
+import { fromHome, resolved } from "../paths.js";
+import { transfer } from "../programs/transfer.js";
+import { sqlStatements } from "../sql/index.js";
+import { DOWNLOADED, known, UNKNOWN } from "../unknown.js";
+import { expandPattern } from "./expand.js";
+import { Invocation } from "./invocation.js";
+import { followShell } from "./nodes.js";
+import type { Scope } from "./scope.js";
+import { type Site, type Stream, unknownStream, type Walk } from "./walk.js";
+
+/** Records what `source` would do when `call` runs it. */
+export function followScript(language: Language, source: string, scope: Scope, call: Invocation): Stream {
+  const { walk } = call;
+  if (language === "posix") return followShell(source, scope, walk, call.stdin);
+  if (source.includes(DOWNLOADED)) walk.runsDownload = true;
+  const setting = { variable: (name: string) => known(scope.text(name)), args: scope.args.map(known) };
+  const inner = new Invocation(call.word, call.run, scope, walk, unknownStream);
+  walk.deeper(() => {
+    for (const action of lower(language, source, setting)) perform(action, inner);
+  });
+  return unknownStream;
+}
+
+export function followPatch(patch: string, site: Site, walk: Walk): void {
+  for (const file of parsePatch(patch)) {
+    const moveTo = file.kind === "update" ? file.moveTo : undefined;
+    if (moveTo) walk.touch("delete", file.path, site, { manner: "move" });
+    walk.touch(file.kind === "delete" ? "delete" : "write", moveTo ?? file.path, site);
+    if (file.kind === "add") walk.setText(file.path, site, () => file.content);
+  }
+}
+
+function lower(_language: Language, source: string, _setting: ScriptSetting): readonly Action[] {
+  return _language === "powershell" || _language === "cmd" ? [{ kind: "unparsed", text: source }] : [];
+}
+
+function perform(action: Action, call: Invocation): void {
+  const { scope, walk } = call;
+  const pathOf = (file: string | undefined) => fromHome(file ?? UNKNOWN, scope.home);
+  const filesOf = (file: string | undefined, isPattern = false) =>
+    isPattern ? expandPattern(pathOf(file), call, walk, true) : [pathOf(file)];
+  const scopeIn = (cwd: string | undefined) => scope.fork(cwd ? resolved(call.cwd, pathOf(cwd)) : call.cwd);
+  walk.step();
+  switch (action.kind) {
+    case "file":
+      call.touch(action.access, filesOf(action.path, action.glob), { recursive: action.recursive });
+      break;
+    case "copy":
+    case "move":
+      transfer(call, action.kind, filesOf(action.from, action.glob), pathOf(action.to), {
+        recursive: action.recursive,
+      });
+      break;
+    case "chdir":
+      call.enter(pathOf(action.path));
+      break;
+    case "spawn":
+      call.start(action.argv.map(pathOf), scopeIn(action.cwd), () => action.stdin ?? UNKNOWN);
+      break;
+    case "script":
+      call.script(action.language, action.source, [], scopeIn(action.cwd));
+      break;
+    case "sql":
+      call.query(sqlStatements(action.text), []);
+      break;
+    case "unparsed":
+      walk.unparsed.push(action.text);
+  }
+}

@@ -1,0 +1,97 @@
+import type { Part, Word } from "../../shell/syntax.js";
+import { nameOf, parentOf, resolved } from "../paths.js";
+import { isKnown, UNKNOWN } from "../unknown.js";
+import { escaped, expandBraces, hasWildcard, unescaped } from "../wildcard.js";
+import { follow } from "./nodes.js";
+import type { Scope, Value } from "./scope.js";
+import { valueOfVariable } from "./variables.js";
+import { type Site, unknownStream, type Walk } from "./walk.js";
+
+/** In a word that is being expanded: where it splits into fields, and where quotes keep an empty field alive. */
+const BREAK = "\x01";
+const KEPT = "\x02";
+
+/** The arguments that words become. */
+export function expandWords(words: readonly Word[], scope: Scope, walk: Walk): string[] {
+  return words.flatMap((word) => {
+    const [only] = word.parts;
+    if (word.parts.length === 1 && only?.kind === "text" && (only.quoted || !/[*?[{~(]/.test(only.text)))
+      return only.text;
+    const pattern = walk.bounded(word.parts.map((part) => patternOf(part, scope, walk)).join(""));
+    const fields = expandBraces(pattern).flatMap((each) => each.split(BREAK).filter(Boolean));
+    return fields.flatMap((field) => expandPattern(withHome(field, scope).replaceAll(KEPT, ""), scope, walk));
+  });
+}
+
+/** A word as one text, as in an assignment or a here-document. */
+export function expandText(word: Word, scope: Scope, walk: Walk): string {
+  const texts = word.parts.map((part, at) => {
+    if (part.kind === "text") return at === 0 && !part.quoted ? withHome(part.text, scope, String) : part.text;
+    const { items, isEither } = valueOfPart(part, scope, walk);
+    return isEither ? UNKNOWN : items.join(" ");
+  });
+  return walk.bounded(texts.join(""));
+}
+
+/** The files that a pattern gives. Without any it stands for itself, as it does in the shell. */
+export function expandPattern(pattern: string, site: Site, walk: Walk, withHidden = false): string[] {
+  walk.step();
+  if (!hasWildcard(pattern) || pattern === "[" || pattern === "[[") return [unescaped(pattern)];
+  const cwd = walk.localPath(".", site);
+  const isHere = cwd !== undefined && isKnown(pattern) && !(site.host && pattern.startsWith("/"));
+  const found = isHere ? walk.disk.glob(pattern, cwd, withHidden) : [];
+  const files = found.length > 0 ? found : [unescaped(pattern)];
+  for (const file of files) walk.swept.set(resolved(site.cwd, file), "named");
+  return files;
+}
+
+function patternOf(part: Part, scope: Scope, walk: Walk): string {
+  if (part.kind === "text") return part.quoted ? KEPT + escaped(part.text) : part.text;
+  const { items, isEither } = valueOfPart(part, scope, walk);
+  const isQuoted = !("quoted" in part) || part.quoted;
+  const texts = items.map((item) =>
+    isQuoted ? KEPT + escaped(item) : item.replace(/[\\{},~]/g, "\\$&").replace(/[ \t\n]+/g, BREAK),
+  );
+  return isEither ? `{${texts.join(",")}}` : texts.join(BREAK);
+}
+
+function valueOfPart(part: Exclude<Part, { kind: "text" }>, scope: Scope, walk: Walk): Value {
+  switch (part.kind) {
+    case "variable":
+      return valueOfVariable(part, scope, walk);
+    case "output":
+      return { items: [withoutLastNewlines(follow(part.body, scope.fork(), walk, unknownStream)())] };
+    case "process": {
+      const output = follow(part.body, scope.fork(), walk, unknownStream);
+      const file = `/dev/fd/${63 + walk.texts.size}`;
+      walk.setText(file, scope, output);
+      return { items: [file] };
+    }
+    case "arithmetic":
+      for (const body of part.bodies) follow(body, scope.fork(), walk, unknownStream);
+      return { items: [UNKNOWN] };
+  }
+}
+
+function withoutLastNewlines(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === "\n") end--;
+  return text.slice(0, end);
+}
+
+/** Also after `name=`, as in `dd of=~/disk.img`. */
+function withHome(field: string, scope: Scope, quote: (text: string) => string = escaped): string {
+  if (!field.includes("~")) return field;
+  return field.replace(
+    /^(\w+=)?~([\w.+-]*)(?=\/|$)/,
+    (_, name = "", user: string) => name + quote(homeOf(user, scope)),
+  );
+}
+
+function homeOf(user: string, scope: Scope): string {
+  if (user === "") return scope.text("HOME") ?? scope.home;
+  if (user === "+") return scope.cwd;
+  if (user === "-") return scope.text("OLDPWD") ?? UNKNOWN;
+  if (user === nameOf(scope.home)) return scope.home;
+  return user === "root" ? "/root" : resolved(scope.home === "/root" ? "/home" : parentOf(scope.home), user);
+}

@@ -1,0 +1,113 @@
+import type { Access } from "../../model/effect.js";
+import type { Language } from "../action.js";
+import type { Run } from "../analysis.js";
+import { Options } from "../options.js";
+import { resolved } from "../paths.js";
+import { programName } from "../program-name.js";
+import { programFor } from "../programs/table.js";
+import type { Statement } from "../sql/statement.js";
+import { UNKNOWN } from "../unknown.js";
+import { followScript } from "./actions.js";
+import type { Host, Scope } from "./scope.js";
+import { type Details, type Stream, unknownStream, type Walk } from "./walk.js";
+
+/** Records what a program does with its arguments, and gives its output where that can be told. */
+// biome-ignore lint/suspicious/noConfusingVoidType: most rows have no output to give
+export type Program = (call: Invocation) => Stream | undefined | void;
+
+/** Each key lists the names that share a row. */
+export type Programs = Readonly<Record<string, Program>>;
+
+type Files = string | undefined | readonly string[];
+
+export function start(
+  argv: readonly string[],
+  scope: Scope,
+  walk: Walk,
+  stdin: Stream,
+  assigned: string[] = [],
+): Stream {
+  const [word, ...args] = argv;
+  if (word === undefined) return unknownStream;
+  walk.step();
+  const run: Run = { program: programName(word), args, cwd: scope.cwd, host: scope.host?.name, assigned };
+  walk.runs.push(run);
+  const call = new Invocation(word, run, scope, walk, stdin);
+  return walk.deeper(() => programFor(call)(call)) ?? unknownStream;
+}
+
+/** One start of a program, and the means to say what it does. */
+export class Invocation {
+  readonly name: string;
+  readonly args: readonly string[];
+  /** A row changes this for a flag such as `tar -C`. */
+  cwd: string;
+  readonly host: Host | undefined;
+
+  constructor(
+    /** The program as it was named, with its folder. */
+    readonly word: string,
+    readonly run: Run,
+    readonly scope: Scope,
+    readonly walk: Walk,
+    readonly stdin: Stream,
+  ) {
+    this.name = run.program;
+    this.args = run.args;
+    this.cwd = scope.cwd;
+    this.host = scope.host;
+  }
+
+  options(valued = "", stopsAtOperand = false): Options {
+    return new Options(this.args, valued, stopsAtOperand);
+  }
+
+  enter(folder: string | undefined): void {
+    if (folder) this.cwd = resolved(this.cwd, folder);
+  }
+
+  read(files: Files, details?: Details): void {
+    this.touch("read", files, details);
+  }
+
+  write(files: Files, details?: Details): void {
+    this.touch("write", files, details);
+  }
+
+  remove(files: Files, details?: Details): void {
+    this.touch("delete", files, details);
+  }
+
+  touch(access: Access, files: Files, details?: Details): void {
+    for (const file of typeof files === "string" ? [files] : (files ?? [])) {
+      if (file !== "-") this.walk.touch(access, file, this, { run: this.run, ...details });
+    }
+  }
+
+  isFolder(file: string): boolean {
+    return this.walk.isFolder(file, this);
+  }
+
+  /** Reads a file, and gives its text if this call wrote it. */
+  open(file: string): Stream {
+    if (file === "-" || file === "/dev/stdin") return this.stdin;
+    this.read(file);
+    return this.walk.textOf(file, this);
+  }
+
+  /** Starts another program, in a process of its own. */
+  start(argv: readonly string[], scope = this.scope.fork(this.cwd), stdin = this.stdin): Stream {
+    return start(argv, scope, this.walk, stdin);
+  }
+
+  /** Runs text as code, in a process of its own. */
+  script(language: Language, source: string, args: readonly string[] = [], scope = this.scope.fork(this.cwd)): Stream {
+    scope.args = args;
+    return followScript(language, source, scope, this);
+  }
+
+  query(statements: readonly Statement[], connection: readonly (string | undefined)[] = this.args): void {
+    const given = [...connection, this.host?.name].filter((text): text is string => Boolean(text) && text !== UNKNOWN);
+    for (const statement of statements) this.walk.queries.push({ ...statement, connection: given, run: this.run });
+  }
+}

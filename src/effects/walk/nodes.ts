@@ -1,0 +1,162 @@
+import { parseShell } from "../../shell/parse.js";
+import type { Node, Redirect, SimpleCommand } from "../../shell/syntax.js";
+import { literalOf } from "../../shell/words.js";
+import { DOWNLOADED, isKnown, UNKNOWN } from "../unknown.js";
+import { expandText, expandWords } from "./expand.js";
+import { start } from "./invocation.js";
+import type { Scope } from "./scope.js";
+import { assign } from "./variables.js";
+import { concatenated, emptyStream, linesOf, type Stream, unknownStream, type Walk } from "./walk.js";
+
+const DECLARES = /^(?:export|local|declare|typeset|readonly)$/;
+
+export function followShell(source: string, scope: Scope, walk: Walk, stdin = unknownStream): Stream {
+  if (source.includes(DOWNLOADED)) walk.runsDownload = true;
+  const { body, errors } = parseShell(source);
+  for (const { rest } of errors) walk.unparsed.push(rest);
+  return walk.deeper(() => follow(body, scope, walk, stdin));
+}
+
+/** Records what `node` would do, as if each of its steps succeeded, and gives its output. */
+export function follow(node: Node, scope: Scope, walk: Walk, stdin: Stream): Stream {
+  walk.step();
+  const inner = (child: Node, where = scope) => follow(child, where, walk, stdin);
+  switch (node.kind) {
+    case "command":
+      return followCommand(node, scope, walk, stdin);
+    case "sequence":
+      return concatenated(
+        node.items.map((item) => inner(item)),
+        walk,
+      );
+    case "and-or":
+      return followAndOr(node, scope, walk, stdin);
+    case "pipeline":
+      return node.items.reduce((input, item) => follow(item, scope.fork(), walk, input), stdin);
+    case "subshell":
+      return inner(node.body, scope.fork());
+    case "choice": {
+      for (const test of node.tests) inner(test);
+      const forks = node.branches.map(() => scope.fork());
+      const outputs = node.branches.map((branch, at) => inner(branch, forks[at]));
+      scope.merge(forks, node.isTotal);
+      return concatenated(outputs, walk);
+    }
+    case "for":
+      return repeat(node.words ? expandWords(node.words, scope, walk) : scope.args, scope, walk, (value) => {
+        scope.set(node.name, value);
+        return inner(node.body);
+      });
+    case "while":
+      return repeat(readsLines(node.test) ? linesOf(stdin()) : [UNKNOWN], scope, walk, (line) => {
+        follow(node.test, scope, walk, () => line);
+        return inner(node.body);
+      });
+    case "function":
+      scope.functions.set(node.name, node.body);
+      return emptyStream;
+    case "redirected":
+      return redirected(node.redirects, scope, walk, stdin, (input) => follow(node.body, scope, walk, input));
+    case "expression":
+      for (const word of node.words) expandText(word, scope, walk);
+      return emptyStream;
+  }
+}
+
+/** What stands after `||` is followed too, but the state that it leaves is only a possibility. */
+function followAndOr(node: Extract<Node, { kind: "and-or" }>, scope: Scope, walk: Walk, stdin: Stream): Stream {
+  const { cwd, hasLeft } = scope;
+  const outputs = node.items.map((item, at) => {
+    if (node.operators[at - 1] !== "||") return follow(item, scope, walk, stdin);
+    const fork = scope.fork();
+    follow(item, fork, walk, stdin);
+    if (scope.cwd !== cwd && walk.isFolder(".", scope)) fork.cwd = scope.cwd;
+    scope.merge([fork], false);
+    return emptyStream;
+  });
+  scope.hasLeft = hasLeft;
+  return concatenated(outputs, walk);
+}
+
+/** A body is followed even for no values, since the list may be longer by the time it runs. */
+function repeat(values: readonly string[], scope: Scope, walk: Walk, once: (value: string) => Stream): Stream {
+  const { hasLeft } = scope;
+  const outputs: Stream[] = [];
+  for (const value of values.length > 0 ? values : [UNKNOWN]) {
+    const isLast = !walk.isThorough && values.length > 1;
+    outputs.push(once(isLast ? UNKNOWN : value));
+    if (isLast) break;
+  }
+  scope.hasLeft = hasLeft;
+  return concatenated(outputs, walk);
+}
+
+function readsLines(test: Node): boolean {
+  if (test.kind === "and-or") return test.items.some(readsLines);
+  return test.kind === "command" && test.words[0] !== undefined && literalOf(test.words[0]) === "read";
+}
+
+function followCommand(node: SimpleCommand, scope: Scope, walk: Walk, stdin: Stream): Stream {
+  const argv = expandWords(node.words, scope, walk);
+  const assigned = node.assignments.map(({ name }) => name);
+  const isLasting = argv.length === 0 || DECLARES.test(argv[0] ?? "");
+  const earlier = assigned.map((name) => [name, scope.variables.get(name)] as const);
+  return redirected(node.redirects, scope, walk, stdin, (input) => {
+    for (const assignment of node.assignments) assign(assignment, scope, walk);
+    // `$(<file)` gives the file's text.
+    if (argv.length === 0 && assigned.length === 0) return input === stdin ? emptyStream : input;
+    const body = scope.functionNamed(argv[0] ?? "");
+    const output = body
+      ? callFunction(body, argv.slice(1), scope, walk, input)
+      : start(argv.length > 0 ? argv : ["declare"], scope, walk, input, assigned);
+    for (const [name, value] of isLasting ? [] : earlier) {
+      if (value) scope.variables.set(name, value);
+      else scope.variables.delete(name);
+    }
+    return output;
+  });
+}
+
+function callFunction(body: Node, args: readonly string[], scope: Scope, walk: Walk, stdin: Stream): Stream {
+  if (walk.active.has(body)) return unknownStream;
+  const outer = { args: scope.args, hasLeft: scope.hasLeft };
+  walk.active.add(body);
+  scope.args = args;
+  const output = walk.deeper(() => follow(body, scope, walk, stdin));
+  Object.assign(scope, outer);
+  walk.active.delete(body);
+  return output;
+}
+
+function redirected(
+  redirects: readonly Redirect[],
+  scope: Scope,
+  walk: Walk,
+  stdin: Stream,
+  run: (stdin: Stream) => Stream,
+): Stream {
+  if (redirects.length === 0) return run(stdin);
+  const site = { cwd: scope.cwd, host: scope.host };
+  const sinks: { file: string; earlier: Stream }[] = [];
+  let input = stdin;
+  for (const { operator, descriptor, target } of redirects) {
+    if (operator === "<<") {
+      const text = expandText(target, scope, walk);
+      input = () => text;
+      continue;
+    }
+    for (const file of expandWords([target], scope, walk)) {
+      if (operator.endsWith("&") && (/^\d*-?$/.test(file) || !isKnown(file))) continue;
+      const text = walk.textOf(file, site);
+      if (operator[0] === "<") walk.touch("read", file, site);
+      if (operator.includes(">")) walk.touch("write", file, site);
+      if (operator[0] === "<") input = descriptor ? input : () => text();
+      else if ((descriptor ?? 1) === 1) sinks.push({ file, earlier: operator.endsWith(">>") ? text : emptyStream });
+    }
+  }
+  const output = run(input);
+  for (const { file, earlier } of sinks) {
+    walk.setText(file, site, earlier === unknownStream ? output : concatenated([earlier, output], walk));
+  }
+  return sinks.length > 0 ? emptyStream : output;
+}

@@ -1,0 +1,96 @@
+import type { Environment } from "../../model/roots.js";
+import type { Node } from "../../shell/syntax.js";
+import { REMOTE_HOME } from "../paths.js";
+import { UNKNOWN } from "../unknown.js";
+
+const MOST_ALTERNATIVES = 8;
+
+export interface Value {
+  /** One text, or an array's elements. */
+  readonly items: readonly string[];
+  /** It holds one of `items`, depending on which way an earlier test went. */
+  readonly isEither?: boolean;
+}
+
+/** Another machine or a container. */
+export interface Host {
+  readonly name: string;
+  /** Its folders that are this machine's. */
+  readonly mounts?: readonly { readonly inner: string; readonly outer: string }[];
+  /** A fresh container, in which only the mounts can be harmed. */
+  readonly isThrowaway?: boolean;
+}
+
+/** The state of one shell. A fork sees its parent's variables and functions, and keeps its own changes. */
+export class Scope {
+  args: readonly string[] = [UNKNOWN];
+  /** What `pushd` has put aside. */
+  folders: readonly string[] = [];
+  /** `exit`, `return`, `continue` or `break` was reached, so no later step sees this state. */
+  hasLeft = false;
+  readonly variables = new Map<string, Value>();
+  readonly functions = new Map<string, Node>();
+
+  constructor(
+    public cwd: string,
+    readonly home: string,
+    private readonly outer: Scope | { readonly env: Environment },
+    readonly host?: Host,
+  ) {}
+
+  static on(host: Host, cwd = REMOTE_HOME): Scope {
+    return new Scope(cwd, REMOTE_HOME, { env: {} }, host);
+  }
+
+  fork(cwd = this.cwd): Scope {
+    const scope = new Scope(cwd, this.home, this, this.host);
+    scope.args = this.args;
+    scope.folders = this.folders;
+    return scope;
+  }
+
+  /** Undefined if neither the call nor the hook's environment sets it. The agent's shell still may. */
+  get(name: string): Value | undefined {
+    return name === "PWD" ? { items: [this.cwd] } : this.stored(name);
+  }
+
+  text(name: string): string | undefined {
+    const value = this.get(name);
+    return value?.isEither ? UNKNOWN : value?.items[0];
+  }
+
+  set(name: string, text: string): void {
+    this.variables.set(name, { items: [text] });
+  }
+
+  functionNamed(name: string): Node | undefined {
+    return this.functions.get(name) ?? (this.outer instanceof Scope ? this.outer.functionNamed(name) : undefined);
+  }
+
+  /** Takes over what may have happened in one of several forks. Unless `isTotal`, none of them may have run. */
+  merge(forks: readonly Scope[], isTotal: boolean): void {
+    const live = forks.filter((fork) => !fork.hasLeft);
+    for (const name of new Set(live.flatMap((fork) => [...fork.variables.keys()]))) {
+      const values = [...live, ...(isTotal ? [] : [this])].flatMap((scope) => scope.get(name) ?? []);
+      const items = [...new Set(values.flatMap((value) => value.items))];
+      const isEither = items.length > 1 && values.every((value) => value.isEither || value.items.length === 1);
+      this.variables.set(
+        name,
+        isEither && items.length > MOST_ALTERNATIVES ? { items: [UNKNOWN] } : { items, isEither },
+      );
+    }
+    for (const fork of live) for (const [name, body] of fork.functions) this.functions.set(name, body);
+    const moved = new Set(live.map((fork) => fork.cwd).filter((cwd) => cwd !== this.cwd));
+    if (moved.size > 0) this.cwd = moved.size === 1 ? [...moved].join() : UNKNOWN;
+  }
+
+  private stored(name: string): Value | undefined {
+    const own = this.variables.get(name);
+    if (own || this.outer instanceof Scope) return own ?? (this.outer as Scope).stored(name);
+    if (name === "HOME" || name === "USERPROFILE") return { items: [this.home] };
+    const { env } = this.outer;
+    const text = Object.hasOwn(env, name) && !/^(?:OLDPWD|_)$/.test(name) ? env[name] : undefined;
+    if (text === undefined && /^(?:TMPDIR|TEMP|TMP)$/.test(name)) return { items: ["/tmp"] };
+    return text === undefined ? undefined : { items: [text] };
+  }
+}

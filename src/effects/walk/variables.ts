@@ -1,0 +1,73 @@
+import type { Assignment, Variable } from "../../shell/syntax.js";
+import { isKnown, UNKNOWN } from "../unknown.js";
+import { fits, hasWildcard } from "../wildcard.js";
+import { expandText, expandWords } from "./expand.js";
+import type { Scope, Value } from "./scope.js";
+import type { Walk } from "./walk.js";
+
+const LONGEST_TRIMMED = 1024;
+const UNKNOWN_VALUE: Value = { items: [UNKNOWN] };
+
+export function assign({ name, values, isArray, appends }: Assignment, scope: Scope, walk: Walk): void {
+  const earlier = appends ? (scope.get(name)?.items ?? []) : [];
+  const items = isArray
+    ? [...earlier, ...expandWords(values, scope, walk)]
+    : [(earlier[0] ?? "") + values.map((word) => expandText(word, scope, walk)).join("")];
+  walk.bounded(items.join(""));
+  scope.variables.set(name, { items });
+}
+
+export function valueOfVariable(variable: Variable, scope: Scope, walk: Walk): Value {
+  const value = lookUp(variable, scope, walk);
+  const [first = "", second = ""] = (variable.operands ?? []).map((word) => expandText(word, scope, walk));
+  const { operator } = variable;
+  if (operator === undefined || operator.endsWith("?")) return value ?? UNKNOWN_VALUE;
+  if (/^:?[-=]$/.test(operator)) {
+    const isSet = value && (operator[0] !== ":" || value.items.some(Boolean));
+    if (!isSet && operator.endsWith("=")) scope.set(variable.name, first);
+    return isSet ? value : { items: [first] };
+  }
+  if (operator.endsWith("+")) return { items: [value?.items.some(Boolean) ? first : ""] };
+  return value ? { ...value, items: value.items.map((item) => edited(item, operator, first, second)) } : UNKNOWN_VALUE;
+}
+
+function lookUp({ name, prefix, index }: Variable, scope: Scope, walk: Walk): Value | undefined {
+  const position = index && expandText(index, scope, walk);
+  if (prefix === "#" || (prefix && index)) return UNKNOWN_VALUE;
+  if (prefix === "!") return scope.get(scope.text(name) ?? "");
+  if (name === "@" || name === "*") return { items: scope.args };
+  if (/^[1-9]\d*$/.test(name)) {
+    const arg = scope.args[Number(name) - 1];
+    return arg === undefined || arg === UNKNOWN ? undefined : { items: [arg] };
+  }
+  const value = scope.get(name);
+  if (!value || value.isEither || position === "@" || position === "*") return value;
+  if (position !== undefined && !/^-?\d+$/.test(position)) return { ...value, isEither: value.items.length > 1 };
+  return { items: [value.items.at(Number(position ?? 0)) ?? ""] };
+}
+
+function edited(text: string, operator: string, pattern: string, replacement: string): string {
+  if (text.length > LONGEST_TRIMMED || pattern.length > LONGEST_TRIMMED || !isKnown(pattern)) return UNKNOWN;
+  if (operator[0] === "#" || operator[0] === "%") return trimmed(text, operator, pattern);
+  if (operator === "^^") return text.toUpperCase();
+  if (operator === ",,") return text.toLowerCase();
+  if (operator === ":" && /^\d+$/.test(pattern) && /^\d*$/.test(replacement) && isKnown(text)) {
+    return text.slice(Number(pattern)).slice(0, replacement ? Number(replacement) : undefined);
+  }
+  if (operator[0] !== "/" || hasWildcard(pattern) || pattern === "") return UNKNOWN;
+  if (operator === "/#") return text.startsWith(pattern) ? replacement + text.slice(pattern.length) : text;
+  if (operator === "/%") return text.endsWith(pattern) ? text.slice(0, -pattern.length) + replacement : text;
+  return operator === "//" ? text.replaceAll(pattern, () => replacement) : text.replace(pattern, () => replacement);
+}
+
+/** `${x#pattern}` and its three kin. */
+function trimmed(text: string, operator: string, pattern: string): string {
+  const isPrefix = operator[0] === "#";
+  for (let tried = 0; tried <= text.length; tried++) {
+    const length = operator.length === 1 ? tried : text.length - tried;
+    const cut = isPrefix ? length : text.length - length;
+    const [start, end] = [text.slice(0, cut), text.slice(cut)];
+    if (fits(pattern, isPrefix ? start : end)) return (isPrefix ? end : start) || (isKnown(text) ? "" : UNKNOWN);
+  }
+  return text;
+}

@@ -1,0 +1,147 @@
+import type { Access } from "../../model/effect.js";
+import { LimitError, SHELL_DEPTH_LIMIT } from "../../shell/parse.js";
+import type { Node } from "../../shell/syntax.js";
+import type { Manner, Query, Run, Sweep, Touch } from "../analysis.js";
+import { Disk } from "../disk.js";
+import { isWithin, joined, resolved } from "../paths.js";
+import { UNKNOWN } from "../unknown.js";
+import type { Scope } from "./scope.js";
+
+export const DEADLINE_SECONDS = 5;
+export const STEP_LIMIT = 500_000;
+const LONGEST_TEXT = 8 * 1024 * 1024;
+/** Past this many steps, a loop is followed once for all of its remaining values. */
+const THOROUGH_STEPS = 50_000;
+const STREAM = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
+
+/** What flows through a pipe. It is worked out only if something needs it. */
+export type Stream = () => string;
+
+export const unknownStream: Stream = () => UNKNOWN;
+export const emptyStream: Stream = () => "";
+
+/** Where a step happens. */
+export type Site = Pick<Scope, "cwd" | "host">;
+
+export interface Details {
+  readonly recursive?: boolean;
+  readonly manner?: Manner;
+  readonly sweep?: Sweep;
+  readonly run?: Run;
+}
+
+/** What has been found while following one call, and the limits on following it. */
+export class Walk {
+  readonly disk = new Disk();
+  readonly touches: Touch[] = [];
+  readonly runs: Run[] = [];
+  readonly queries: Query[] = [];
+  readonly unparsed: string[] = [];
+  runsDownload = false;
+  /** The paths that a wildcard or a search came up with. */
+  readonly swept = new Map<string, Sweep>();
+  /** What the call has written to files, so that a script which it writes and then runs is followed. */
+  readonly texts = new Map<string, Stream>();
+  /** The functions that are running. */
+  readonly active = new Set<Node>();
+  /** What `trap` leaves to be run at the end. */
+  readonly traps: (() => void)[] = [];
+  private steps = 0;
+  private depth = 0;
+  private readonly deadline: number;
+
+  constructor(private readonly now: () => number = Date.now) {
+    this.deadline = now() + DEADLINE_SECONDS * 1000;
+  }
+
+  get isThorough(): boolean {
+    return this.steps < THOROUGH_STEPS;
+  }
+
+  step(): void {
+    if (++this.steps > STEP_LIMIT)
+      throw new LimitError(`it takes more than the limit of ${STEP_LIMIT} steps to follow`);
+    if (this.steps % 64 === 0 && this.now() > this.deadline) {
+      throw new LimitError(`it could not be followed within the deadline of ${DEADLINE_SECONDS} seconds`);
+    }
+  }
+
+  deeper<Result>(follow: () => Result): Result {
+    if (++this.depth > SHELL_DEPTH_LIMIT) {
+      throw new LimitError(`the command is nested deeper than the limit of ${SHELL_DEPTH_LIMIT} levels`);
+    }
+    const result = follow();
+    this.depth--;
+    return result;
+  }
+
+  bounded(text: string): string {
+    if (text.length > LONGEST_TEXT) throw new LimitError(`it builds a text of more than ${LONGEST_TEXT} characters`);
+    return text;
+  }
+
+  touch(kind: Access, file: string, site: Site, { recursive = false, ...details }: Details = {}): void {
+    this.step();
+    const written = resolved(site.cwd, file);
+    if (file === "" || STREAM.test(written)) return;
+    const sweep = details.sweep ?? this.swept.get(written);
+    const local = this.localPath(file, site);
+    if (local === undefined) {
+      if (site.host?.isThrowaway) return;
+      this.touches.push({ ...details, kind, path: written, real: written, recursive, sweep, host: site.host?.name });
+      return;
+    }
+    const real = kind === "delete" ? this.disk.entry(local) : this.disk.real(local);
+    const path = local.includes("/..") ? this.disk.entry(local) : resolved("/", local);
+    const type = this.disk.typeOf(real);
+    const isTree = recursive && type !== "file" && type !== "link";
+    this.touches.push({ ...details, kind, path, real, recursive: isTree, sweep, isOwn: this.disk.isOwn(real) });
+    if (kind !== "write" || details.manner === "attributes") return;
+    this.disk.make(real, isTree || details.manner === "folder" ? "folder" : "file");
+    this.texts.delete(real);
+  }
+
+  /** Where `file` is on this machine, if it is. */
+  localPath(file: string, { cwd, host }: Site): string | undefined {
+    if (!host) return joined(cwd, file);
+    const inner = resolved(cwd, file);
+    const mount = host.mounts?.findLast((each) => isWithin(inner, each.inner));
+    return mount && mount.outer + inner.slice(mount.inner.length);
+  }
+
+  isFolder(file: string, site: Site): boolean {
+    const local = this.localPath(file, site);
+    return local !== undefined && this.disk.isFolder(local);
+  }
+
+  /** What a file holds, if this call wrote it. */
+  textOf(file: string, site: Site): Stream {
+    return this.texts.get(this.keyOf(file, site)) ?? unknownStream;
+  }
+
+  setText(file: string, site: Site, text: Stream): void {
+    this.texts.set(this.keyOf(file, site), text);
+  }
+
+  private keyOf(file: string, site: Site): string {
+    const local = this.localPath(file, site);
+    return local === undefined ? `${site.host?.name}:${resolved(site.cwd, file)}` : this.disk.real(local);
+  }
+}
+
+/** One after the other. Each is worked out at most once. */
+export function concatenated(streams: readonly Stream[], walk: Walk): Stream {
+  let text: string | undefined;
+  return () => {
+    text ??= streams.reduce((sum, stream) => walk.bounded(sum + stream()), "");
+    return text;
+  };
+}
+
+export function linesOf(text: string): string[] {
+  return text.split("\n").filter((line) => line !== "");
+}
+
+export function asLines(lines: readonly string[]): string {
+  return lines.map((line) => `${line}\n`).join("");
+}
