@@ -56,7 +56,7 @@ test.each([
 ])("detects %s", (_name, files, starts) => {
   const root = scratchFolder();
   writeFiles(root, files);
-  expect(detectChecks(root).map(({ entry }, at) => entry.run.slice(0, starts[at]?.length))).toEqual(starts);
+  expect(detectChecks(root).proposals.map(({ entry }, at) => entry.run.slice(0, starts[at]?.length))).toEqual(starts);
 });
 
 test("init writes the checks with their comments, and they are in force", async () => {
@@ -68,4 +68,10 @@ test("init writes the checks with their comments, and they are in force", async 
   expect(answer).toEqual({ decision: "block", reason: expect.stringContaining("2 tests failed") });
   const again = await box.hookline(["init", "--agent", "claude-code", "--json"]);
   expect(JSON.parse(again.stdout).checks).toEqual([]);
+});
+
+test("init says when it cannot read package.json", async () => {
+  const box = sandbox({ "package.json": '{ "scripts": { "test": "vitest", } }' });
+  const { code, stdout } = await box.hookline(["init", "--agent", "claude-code", "--yes"]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining("package.json is not a valid JSON object")]);
 });

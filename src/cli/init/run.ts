@@ -19,8 +19,8 @@ export async function runInit(options: InitOptions, flags: InstallFlags, place: 
   questions?.greet();
   const found = targetsToInstall(options, place);
   const targets = questions && !options.agent ? await questions.chooseAgents(found, options, place) : found;
-  const proposed = proposeChecks(place);
-  const checks = questions && proposed.length > 0 ? await questions.chooseChecks(proposed) : proposed;
+  const { proposals, warnings } = proposeChecks(place);
+  const checks = questions && proposals.length > 0 ? await questions.chooseChecks(proposals) : proposals;
 
   await checkFiles(targets, place, flags);
   const written = await writePolicy(checks.map(sectionOf), place);
@@ -32,7 +32,7 @@ export async function runInit(options: InitOptions, flags: InstallFlags, place: 
     changes: [...written, ...installed.changes],
     trustedInCodex,
     checks: checks.map(({ summary, entry }) => ({ summary, run: entry.run })),
-    leftToDo: await leftToDo(installed.installations, place),
+    leftToDo: [...warnings, ...(await leftToDo(installed.installations, place))],
   };
   if (!report.ok) process.exitCode = 1;
   if (options.json) return printJson({ ...report, changes: report.changes.map(changeAsJson) });

@@ -1,15 +1,24 @@
-import { nodeChecks } from "./node.js";
+import { nodeChecks, nodeWarnings } from "./node.js";
 import { formatter, linter, type Proposal, slowLinter, stopCheck } from "./proposal.js";
 import { pythonChecks } from "./python.js";
 import { type Survey, surveyOf } from "./survey.js";
 
 const TABLES: readonly Proposal["table"][] = ["after_edit", "before_command", "before_stop"];
 
+export interface Detection {
+  readonly proposals: Proposal[];
+  /** What could not be read, in sentences for the user. */
+  readonly warnings: string[];
+}
+
 /** Sections for the linters, formatters and tests that the project at `root` uses, in the order in which they act. */
-export function detectChecks(root: string): Proposal[] {
+export function detectChecks(root: string): Detection {
   const survey = surveyOf(root);
   const proposals = [nodeChecks, pythonChecks, cargoChecks, goChecks].flatMap((detect) => detect(survey));
-  return TABLES.flatMap((table) => proposals.filter((proposal) => proposal.table === table));
+  return {
+    proposals: TABLES.flatMap((table) => proposals.filter((proposal) => proposal.table === table)),
+    warnings: nodeWarnings(survey),
+  };
 }
 
 function cargoChecks({ has }: Survey): Proposal[] {

@@ -2,6 +2,7 @@ import { asString, isObject, type JsonObject, parseObject } from "../../model/js
 import { formatter, linter, type Proposal, stopCheck } from "./proposal.js";
 import type { Survey } from "./survey.js";
 
+const MANIFEST = /^package\.json$/;
 const SCRIPTS = "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}";
 const LOCK_FILES = { pnpm: /^pnpm-(?:lock|workspace)\.yaml$/, yarn: /^yarn\.lock$/, bun: /^bun\.lockb?$/ };
 const TYPE_SCRIPTS = ["typecheck", "type-check", "check-types"];
@@ -15,9 +16,16 @@ interface Package extends Survey {
 }
 
 export function nodeChecks(survey: Survey): Proposal[] {
-  const manifest = parseObject(survey.text(/^package\.json$/)) ?? {};
+  const manifest = parseObject(survey.text(MANIFEST)) ?? {};
   const project = { ...survey, manifest, launcher: survey.has(/^\.pnp\.c?js$/) ? "yarn run " : "" };
   return [biome, eslint, markdownlint, format, types, tests].flatMap((detect) => detect(project) ?? []);
+}
+
+export function nodeWarnings({ has, text }: Survey): string[] {
+  if (!has(MANIFEST) || parseObject(text(MANIFEST))) return [];
+  return [
+    "package.json is not a valid JSON object, so its tools were not detected. Add their checks to hookline.toml.",
+  ];
 }
 
 function biome(project: Package): Proposal | undefined {

@@ -8,8 +8,7 @@ import { readTrust } from "../../policy/trust.js";
 import { packageFolder } from "../../store/installation.js";
 import { POLICY_FILE } from "../../store/project.js";
 import { hookStates } from "../codex-config.js";
-import { detectChecks } from "../detect/detect.js";
-import type { Proposal } from "../detect/proposal.js";
+import { type Detection, detectChecks } from "../detect/detect.js";
 import { type Change, Draft } from "../draft.js";
 import { install } from "../install.js";
 import type { Installation, Target } from "../installations.js";
@@ -31,10 +30,10 @@ export async function checkFiles(targets: readonly Target[], site: Site, flags: 
 }
 
 /** The checks for a first policy. The user's own gets none, since it applies to every project. */
-export function proposeChecks(site: Site): Proposal[] {
+export function proposeChecks(site: Site): Detection {
   const file = policyFileFor(site);
   const isFirst = file === policyFiles(site.project, site.roots).project && !fs.existsSync(file);
-  return isFirst ? detectChecks(site.project.root) : [];
+  return isFirst ? detectChecks(site.project.root) : { proposals: [], warnings: [] };
 }
 
 /** Writes a first policy and trusts it. One that is there stays as it is, and only its schema is renewed. */
