@@ -92,7 +92,7 @@ export class Expression {
       if (/^(?:def|function|sub|lambda)$/.test(token.text)) return this.routine(token.text);
     }
     const value = this.primary(token);
-    const block = token.text === "{" || token.kind === "operator";
+    const block = (token.text === "{" && this.peek() !== ".") || token.kind === "operator";
     return block ? value : this.postfix(value, token.kind === "name" && !/^[$@]/.test(token.text));
   }
 
