@@ -1,5 +1,6 @@
 import type { EventType } from "../model/event.js";
 import type { Policy } from "../policy/load.js";
+import { afterEdit, beforeCommand } from "./checks/features.js";
 import type { Feature } from "./feature.js";
 import { gate } from "./gate/feature.js";
 import { guard } from "./guard/feature.js";
@@ -7,7 +8,7 @@ import { memory } from "./memory/feature.js";
 import { notify } from "./notify/feature.js";
 
 /** In the order in which they see an event. */
-export const FEATURES: readonly Feature[] = [guard, gate, memory, notify];
+export const FEATURES: readonly Feature[] = [guard, beforeCommand, afterEdit, gate, memory, notify];
 
 /** Installed whatever the policy says, so that most edits to it need no reinstall. */
 export const STANDING_EVENTS: readonly EventType[] = ["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"];

@@ -1,5 +1,6 @@
 import { type ChildProcess, execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf } from "../model/errors.js";
 
 /** A process that ignores SIGKILL for this long is stuck in the kernel, and is not waited for. */
 const REAP_MS = 2000;
@@ -33,4 +34,12 @@ async function exitOf(child: ChildProcess, waitMs: number): Promise<void> {
   const exited = new AbortController();
   child.once("exit", () => exited.abort());
   await sleep(waitMs, undefined, { signal: exited.signal }).catch(() => {});
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
 }

@@ -2,6 +2,7 @@ import type { Event, EventOf } from "../../model/event.js";
 import type { Verdict } from "../../model/verdict.js";
 import type { BeforeStopEntry } from "../../policy/sections/before-stop.js";
 import { digest } from "../../store/digest.js";
+import { hangNotice } from "../checks/command/notices.js";
 import { roomIn, wordFindings } from "../checks/command/trim.js";
 import { takeSnapshot } from "../checks/tree/snapshot.js";
 import { fingerprintOf, stampFiles } from "../checks/tree/stamp.js";
@@ -114,7 +115,7 @@ function dueWhenIdle(entry: BeforeStopEntry, { type }: Stop): BeforeStopEntry[] 
 function noticesOf({ unchecked, hung }: Assessment): string[] {
   return [
     ...unchecked.map((cause) => `Hookline: the work was not checked, because ${cause}.`),
-    ...hung.map((summary) => `Hookline: ${summary}. If it needs longer, raise its timeout in hookline.toml.`),
+    ...hung.map(hangNotice),
   ];
 }
 

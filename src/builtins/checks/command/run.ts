@@ -27,6 +27,10 @@ export interface CheckResult {
   readonly output: string;
 }
 
+export function hasFailed({ status }: CheckResult): boolean {
+  return status === "failed" || status === "timed-out";
+}
+
 export function deadlineIn(seconds: number): number {
   return performance.now() + seconds * 1000;
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { statOf } from "../../../store/read.js";
 
 const LARGEST_HASHED = 2 * 1024 * 1024;
 const MOST_BYTES_HASHED = 32 * 1024 * 1024;
@@ -31,6 +32,17 @@ export function stampFiles(root: string, files: readonly string[]): Map<string, 
     }
   };
   return new Map(files.map((file) => [file, stampOf(path.resolve(root, file))]));
+}
+
+/** Those of the stamped files that are no longer as they were. */
+export function changedSince(root: string, before: Stamps): string[] {
+  const after = stampFiles(root, [...before.keys()]);
+  return [...before.keys()].filter((file) => !isSame(before.get(file), after.get(file)));
+}
+
+/** A link is none: a formatter would follow it, perhaps out of the project. */
+export function isPlainFile(file: string): boolean {
+  return statOf(file) !== undefined && fs.lstatSync(file).isFile();
 }
 
 export function isSame(a: Stamp | undefined, b: Stamp | undefined): boolean {
