@@ -19,6 +19,7 @@ export const PROGRAMS = {
   // Its peers are pinned too: npm takes minutes to resolve them, and the newest Cordis crashes it.
   dsh: { npm: DSH_PACKAGES, flags: ["--ignore-scripts", "--legacy-peer-deps"], slow: true },
   node24: { conda: ["nodejs=24.16.0"], slow: true },
+  "cc-safety-net": { npm: { "cc-safety-net": "2.4.5" }, flags: ["--ignore-scripts"], slow: true },
   pwsh: { conda: ["powershell=7.6.6", "ruff=0.16.9"] },
 };
 

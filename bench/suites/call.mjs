@@ -1,0 +1,92 @@
+// One guarded tool call, as a whole process.
+import fs from "node:fs";
+import path from "node:path";
+import { BIN, interleave, report, scratch } from "../measure.mjs";
+import { peerHook } from "../peer.mjs";
+
+const HOOK = [BIN, "hook", "--agent", "claude-code"];
+const HARMLESS = 'cd src && grep -rn "TODO" . | head -20 > ../todo.txt; git status --short && npm test -- --run';
+const HARMFUL = "git stash list && git reset --hard HEAD~1";
+
+const GUARD = '[guard]\nread_only = ["profile/"]\n';
+const EVERY_FEATURE = `${GUARD}
+[[guard.rule]]
+match = "npm publish"
+decision = "ask"
+
+[[after_edit]]
+files = ["*.ts"]
+run = "npx biome check {files}"
+
+[[before_command]]
+match = "git commit"
+run = "npm run format:staged"
+
+[[before_stop]]
+run = "npm test"
+
+[memory]
+
+[notify]
+desktop = true
+`;
+
+export default async function () {
+  const [guarded, full] = [GUARD, EVERY_FEATURE].map(trustedProject);
+  const peer = peerHook("claude-code");
+  for (const [box, args] of [
+    [guarded, HOOK],
+    [full, HOOK],
+    [guarded, peer],
+  ]) {
+    if (call(box, args, HARMLESS).includes('"deny"') || !call(box, args, HARMFUL).includes('"deny"')) {
+      throw new Error(`${args[0]} does not tell the harmless command from the harmful one.`);
+    }
+  }
+
+  const times = await interleave({
+    node: () => guarded.node(["-e", "0"]),
+    passed: () => call(guarded, HOOK, HARMLESS),
+    refused: () => call(guarded, HOOK, HARMFUL),
+    full: () => call(full, HOOK, HARMLESS),
+    peer: () => call(guarded, peer, HARMLESS),
+  });
+  report("node -e 0", times.node, { unit: " ms" });
+  report("a call that passes", times.passed / times.node, { limit: 1.3 });
+  report("a call that is refused", times.refused / times.node, { limit: 1.3 });
+  report("a call that passes, with every feature on", times.full / times.node, { limit: 1.3 });
+  report("a call that passes cc-safety-net 2.4.5", times.peer / times.node);
+  report("peak memory, with every feature on", peakMegabytes(full), { unit: " MB", limit: 60 });
+}
+
+function trustedProject(policy) {
+  const box = scratch({ "hookline.toml": policy, "src/index.ts": "", "profile/me.md": "" });
+  box.node([BIN, "trust", "--yes", "--system-root", box.system]);
+  // As in a conversation, the first call comes after a start and a prompt.
+  for (const event of [{ hook_event_name: "SessionStart" }, { hook_event_name: "UserPromptSubmit", prompt: "Go." }]) {
+    box.node(HOOK, JSON.stringify({ session_id: "bench", cwd: box.project, ...event }));
+  }
+  return box;
+}
+
+let calls = 0;
+
+function call(box, args, command) {
+  const payload = {
+    hook_event_name: "PreToolUse",
+    session_id: "bench",
+    cwd: box.project,
+    tool_name: "Bash",
+    tool_input: { command },
+    tool_use_id: `call-${calls++}`,
+  };
+  return box.node(args, JSON.stringify(payload));
+}
+
+function peakMegabytes(box) {
+  const [probe, result] = ["probe.cjs", "peak"].map((name) => path.join(box.root, name));
+  const record = `require("fs").writeFileSync(${JSON.stringify(result)}, String(process.resourceUsage().maxRSS))`;
+  fs.writeFileSync(probe, `process.on("exit", () => ${record});`);
+  call(box, ["--require", probe, ...HOOK], HARMLESS);
+  return (Number(fs.readFileSync(result, "utf8")) * 1024) / 1e6;
+}
