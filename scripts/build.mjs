@@ -40,11 +40,19 @@ await build({
   entryPoints: { "per-call": "src/runtime/per-call.ts" },
   plugins: [keepApart(/missing-events\.js$/, "./missing-events.cjs")],
 });
-// One file, so that an agent that has loaded it goes on working while Hookline is upgraded.
-await build({
+// One file each, so that an agent that has loaded it goes on working while Hookline is upgraded.
+const longLived = {
   ...runtime,
-  entryPoints: { plugin: "src/runtime/plugin.ts" },
   banner: { js: '"use strict";const __fileUrl=require("node:url").pathToFileURL(__filename).href;' },
+};
+await build({ ...longLived, entryPoints: { plugin: "src/runtime/plugin.ts" } });
+// Bundled, the MCP package sheds what a stdio server never uses, which is a third of the server's memory.
+await build({
+  ...longLived,
+  entryPoints: { resident: "src/runtime/resident/main.ts" },
+  external: [...ON_DEMAND.filter((name) => !/modelcontextprotocol|zod/.test(name)), "@modelcontextprotocol/client"],
+  // The MCP package imports "zod/v4". Our own import of "zod" is on demand, and would keep all of it in.
+  plugins: [keepApart(/^zod$/, "zod")],
 });
 
 // The loader reads the bundle as Latin-1, the cheapest decoding, and esbuild leaves other scripts in regex literals.

@@ -42,4 +42,6 @@ export interface Adapter extends AgentProfile {
   capabilitiesFor?(event: Event): Capabilities;
   /** The caller runs identical entries more than once, so each process counts as an entry of its own. */
   repeatsEntries?(event: Event): boolean;
+  /** For an agent that can call a resident server: the payload behind the arguments and `_meta` of such a call. */
+  residentPayload?(args: JsonObject, meta: JsonObject): JsonObject;
 }

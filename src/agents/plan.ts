@@ -54,6 +54,8 @@ export interface KeyPart {
   readonly kind: "key";
   readonly at: readonly string[];
   readonly value?: unknown;
+  /** Where someone else may have chosen the same key: their value is neither replaced nor removed. */
+  readonly isOurs?: (value: unknown) => boolean;
 }
 
 export interface YamlPlan extends Planned {
@@ -81,6 +83,8 @@ export interface TomlBlockPlan extends Planned {
   readonly kind: "toml-block";
   readonly at: readonly string[];
   readonly value?: JsonObject;
+  /** Someone else's table of that name is neither replaced nor removed. */
+  readonly isOurs: (value: unknown) => boolean;
 }
 
 /** A line in git's `info/exclude`, which `file` names. See `gitExclusion`. */

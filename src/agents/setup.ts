@@ -19,6 +19,10 @@ export interface Site {
 export interface InstallFlags {
   /** Tool calls are refused where Hookline is missing or fails. */
   readonly require?: boolean;
+  /** Tool events go to a server that the agent keeps running. It implies `require`. */
+  readonly resident?: boolean;
+  /** The agent starts that server without asking. Only `trust` sets this. */
+  readonly serverApproved?: boolean;
 }
 
 export interface SetupRequest extends Site {
@@ -38,6 +42,8 @@ export interface AgentSetup {
   readonly testedLive: boolean;
   /** Where an ability that the capabilities list holds only in part: when it does not, and what happens instead. */
   readonly caveats?: Readonly<Partial<Record<AbilityName, string>>>;
+  /** It can send its hooks to a resident server. */
+  readonly canBeResident?: boolean;
   /** The agent is in use if one of these programs is on PATH, or one of these paths exists. */
   signs(site: Site): { readonly programs: readonly string[]; readonly paths: readonly string[] };
   /**
@@ -53,6 +59,8 @@ export interface AgentSetup {
   probe?(request: SetupRequest, shellCommand: string, cwd: string): Probe;
   /** What keeps the agent from running our entries as they stand, in a whole sentence. */
   obstacle?(request: SetupRequest): string | undefined;
+  /** For a resident installation: the agent would ask before it starts the server, or has been told not to start it. */
+  awaitsApproval?(request: SetupRequest): boolean;
   /** What a person must still do or know before the hook fires, in whole sentences. */
   leftToDo?(request: SetupRequest): string[];
 }
@@ -62,6 +70,8 @@ export type Probe = CommandProbe | PluginProbe;
 export interface CommandProbe {
   readonly command: string;
   readonly payload: JsonObject;
+  /** Sent instead of the payload, to a program that speaks another protocol. */
+  readonly input?: string;
 }
 
 /** The text of a plugin file, and the name of its agent's shell tool. */

@@ -1,10 +1,16 @@
 #!/usr/bin/env node
 import { runPerCallBundle } from "./code-cache.js";
+import { runResidentBundle } from "./resident.js";
 
 const args = process.argv.slice(2);
-const isPerCall = (args[0] === "hook" || args[0] === "background") && !args.includes("--help") && !args.includes("-h");
 
-const finished = isPerCall ? runPerCallBundle(args) : import("../cli/main.js").then(({ main }) => main(args));
-void finished.then((exitCode) => {
+function run(): Promise<number> {
+  const command = args.includes("--help") || args.includes("-h") ? undefined : args[0];
+  if (command === "hook" || command === "background") return runPerCallBundle(args);
+  if (command === "serve") return runResidentBundle(args);
+  return import("../cli/main.js").then(({ main }) => main(args));
+}
+
+void run().then((exitCode) => {
   process.exitCode = exitCode;
 });

@@ -9,11 +9,6 @@ export interface TargetOptions extends CommonOptions {
   readonly json?: boolean;
 }
 
-/** The help of each flag, and of its `--no-` form. An installation keeps a flag until that form is given. */
-const FLAGS: Readonly<Record<keyof InstallFlags, readonly [on: string, off: string]>> = {
-  require: ["refuse every tool call where Hookline is missing or fails", "go back to one warning at the start"],
-};
-
 export function withTargetOptions(command: Command, defaultAgents: string): Command {
   return command
     .option("--agent <names>", `these agents, separated by commas (default: ${defaultAgents})`, parseAgents)
@@ -26,11 +21,14 @@ export function withTargetOptions(command: Command, defaultAgents: string): Comm
 }
 
 export function withInstallFlags(command: Command): Command {
-  for (const [name, [on, off]] of Object.entries(FLAGS)) command.option(`--${name}`, on).option(`--no-${name}`, off);
-  return command;
+  return command
+    .option("--require", "refuse every tool call where Hookline is missing or fails; kept until --no-require")
+    .option("--no-require", "go back to one warning at the start")
+    .option("--resident", "in Codex and Claude Code, judge tool calls in a long-lived server; implies --require");
 }
 
 /** The flags that were given. */
-export function installFlagsIn(options: InstallFlags): InstallFlags {
-  return Object.fromEntries(Object.entries(options).filter(([name]) => name in FLAGS));
+export function installFlagsIn({ require, resident }: InstallFlags, command: Command): InstallFlags {
+  if (resident && require === false) command.error("error: --resident implies --require", { exitCode: 2 });
+  return { ...(require !== undefined && { require }), ...(resident && { resident }) };
 }

@@ -10,6 +10,7 @@ import { logCommand } from "./commands/log.js";
 import { recallCommand } from "./commands/recall.js";
 import { rememberCommand } from "./commands/remember.js";
 import { runCommand } from "./commands/run.js";
+import { serveCommand } from "./commands/serve.js";
 import { disableCommand, enableCommand } from "./commands/switch.js";
 import { trustCommand } from "./commands/trust.js";
 import { uninstallCommand } from "./commands/uninstall.js";
@@ -29,6 +30,7 @@ const COMMANDS = [
   rememberCommand,
   recallCommand,
   hookCommand,
+  serveCommand,
 ];
 
 export function createProgram(): Command {

@@ -9,7 +9,7 @@ import { namesIn, readText } from "../store/read.js";
 import { type Notes, readNotes, writeNotes } from "./receipts.js";
 
 const BOM = "\uFEFF";
-const SIZE_LIMIT = 4 * 1024 * 1024;
+const SIZE_LIMIT = 32 * 1024 * 1024;
 
 /** `undefined` stands for no file. */
 export interface Change {

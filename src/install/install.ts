@@ -1,7 +1,15 @@
 import type { InstallFlags, Site } from "../agents/setup.js";
 import { UserError } from "../model/errors.js";
 import { type Change, Draft } from "./draft.js";
-import { findInstallations, type Installation, ourPartOf, plansFor, type Target, wantedFor } from "./installations.js";
+import {
+  findInstallation,
+  findInstallations,
+  type Installation,
+  ourPartOf,
+  plansFor,
+  type Target,
+  wantedFor,
+} from "./installations.js";
 import { leftToDo } from "./left-to-do.js";
 import { limitsOf } from "./limits.js";
 import { type Proof, prove } from "./probe.js";
@@ -11,6 +19,8 @@ export interface Installed extends Installation {
   /** What the agent cannot do, and what happens instead. */
   readonly limits: readonly string[];
   readonly proof?: Proof;
+  /** It has just been moved off the resident route. */
+  readonly wasResident?: boolean;
 }
 
 export interface InstallReport {
@@ -42,7 +52,8 @@ export async function install(
     if (proof?.problem && wanted.flags.require) {
       throw new UserError(`nothing was changed, since --require would have every tool call refused. ${proof.problem}`);
     }
-    installations.push({ ...wanted, limits: limitsOf(target.agent), proof });
+    const wasResident = findInstallation(target, site)?.flags.resident && !wanted.flags.resident;
+    installations.push({ ...wanted, limits: limitsOf(target.agent), proof, ...(wasResident && { wasResident }) });
   }
   const { changes } = draft;
   if (dryRun) return { ok: true, installations, changes, leftToDo: [] };
@@ -62,10 +73,15 @@ export async function checkInstall(targets: readonly Target[], site: Site, flags
   const ok = targets.length > 0 && changes.length === 0;
   const cure = ok
     ? "Run `hookline install` to add this clone's own files, which git does not carry."
-    : "Run `hookline install`.";
+    : `Run \`${installCommandFor(planned.installations)}\`.`;
   const isComplete = ok && planned.changes.length === 0;
   const steps = isComplete ? await leftToDo(planned.installations, site) : [cure];
   return { ...planned, ok, changes, leftToDo: steps } satisfies InstallReport;
+}
+
+/** The command that mends these installations and keeps their route. */
+export function installCommandFor(installations: readonly Installation[]): string {
+  return `hookline install${installations.some(({ flags }) => flags.resident) ? " --resident" : ""}`;
 }
 
 export interface UninstallReport {

@@ -92,7 +92,13 @@ export function wantedFor(target: Target, site: Site, flags: InstallFlags = {}):
   const present = findInstallation(target, site);
   const policies = [loadPolicy(site.project, site.roots), policyAsWritten(site.project, site.roots)];
   const needed = new Set([...(present?.events ?? []), ...policies.flatMap(eventsNeeded)]);
-  const whole = fullest(target, { ...present?.flags, ...flags });
+  const whole = fullest(target, flagsFor(target, present?.flags ?? {}, flags));
   if (hooksPartsOf(plansFor(whole, site)).length === 0) return whole;
   return { ...whole, events: whole.events.filter((event) => needed.has(event)) };
+}
+
+/** What the resident route implies comes and goes with it. */
+function flagsFor({ agent }: Target, present: InstallFlags, { resident = present.resident, ...given }: InstallFlags) {
+  if (resident && setupOf(agent).canBeResident) return { ...present, ...given, resident, require: true };
+  return present.resident ? { require: given.require ?? false } : { ...present, ...given };
 }

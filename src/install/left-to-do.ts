@@ -23,7 +23,15 @@ export async function leftToDo(
     const { hooks } = await listHooks({ agent, cwd: project.root, env, systemRoot: roots.system, trustProject });
     steps.push(...hooks.filter(isOwn).flatMap((hook) => obstacleTo(hook) ?? []));
   }
-  for (const each of installations) steps.push(...(setupOf(each.agent).leftToDo?.(requestFor(each, site)) ?? []));
+  for (const each of installations) {
+    const [setup, request] = [setupOf(each.agent), requestFor(each, site)];
+    if (each.flags.resident && setup.awaitsApproval?.(request)) {
+      steps.push(
+        `Run \`hookline trust\`: ${setup.title} asks before it starts Hookline's server, and its default answer, no, has every tool call refused.`,
+      );
+    }
+    steps.push(...(setup.leftToDo?.(request) ?? []));
+  }
   return [...new Set([...installations.flatMap(({ proof }) => proof?.problem ?? []), ...steps])];
 }
 

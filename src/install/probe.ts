@@ -35,9 +35,9 @@ export async function prove(installation: Installation, site: Site): Promise<Pro
   return { ok: !problem, durationMs: Math.round(result.durationMs), problem };
 }
 
-function runCommand({ command, payload }: CommandProbe, cwd: string, env: Environment): Promise<RunResult> {
+function runCommand({ command, payload, input }: CommandProbe, cwd: string, env: Environment): Promise<RunResult> {
   // A payload that is cut short is refused whatever the policy says.
-  const options = { cwd, env, stdin: JSON.stringify(payload).slice(0, -1), timeoutMs: TIMEOUT_MS };
+  const options = { cwd, env, stdin: input ?? JSON.stringify(payload).slice(0, -1), timeoutMs: TIMEOUT_MS };
   return process.platform === "win32"
     ? runProcess("cmd.exe", ["/d", "/s", "/c", `"${command}"`], { ...options, verbatimArguments: true })
     : runProcess("/bin/sh", ["-c", command], options);
@@ -59,7 +59,7 @@ function lastingPath({ PATH = "", npm_execpath }: Environment): string {
 
 function problemWith({ ending, stdout, stderr }: RunResult, env: Environment): string | undefined {
   const isAnswer = ending.kind === "exit" && ending.code === 0 && !stdout.includes(MISSING_REFUSAL);
-  if (isAnswer && /"(?:deny|denied|block)"/.test(stdout)) return undefined;
+  if (isAnswer && /"(?:deny|denied|block)\\?"/.test(stdout)) return undefined;
   if (!isOnPath("hookline", env)) {
     return "`hookline` is not on PATH, so agents cannot start it. Install it globally (npm install -g), or add its folder to PATH.";
   }

@@ -3,6 +3,7 @@ import { ADAPTERS } from "../agents/adapters.js";
 import { isAgentName } from "../model/agent.js";
 import { messageOf } from "../model/errors.js";
 import { pluginFile } from "../store/installation.js";
+import { optionIn } from "./arguments.js";
 import { PAYLOAD_LIMIT, refuseInput, respond, TOO_LARGE } from "./respond.js";
 import { readInput, writeAll } from "./stdio.js";
 
@@ -37,10 +38,4 @@ async function answer(args: readonly string[]): Promise<Reply> {
   } catch (error) {
     return refuseInput(adapter, input, messageOf(error));
   }
-}
-
-/** Flags that a later release installs are passed over, so a teammate's older Hookline still guards. */
-function optionIn(args: readonly string[], flag: string): string | undefined {
-  const at = args.findIndex((arg) => arg === flag || arg.startsWith(`${flag}=`));
-  return at < 0 ? undefined : args[at] === flag ? args[at + 1] : args[at]?.slice(flag.length + 1);
 }

@@ -43,5 +43,5 @@ export function isTakenByTwin(event: Event, entry: string, roots: Roots, now: nu
 
 /** Leaves out what differs between two routes' copies of one event. */
 function identityOf({ payload: _payload, origin: _origin, transcriptPath: _transcript, ...event }: Event): string {
-  return JSON.stringify(event);
+  return JSON.stringify({ ...event, subagent: event.subagent?.id });
 }

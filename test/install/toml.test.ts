@@ -54,7 +54,13 @@ test("any key survives being written", () => {
 });
 
 test("a table of ours is updated in place, and goes without what was added after it", () => {
-  const plan = { kind: "toml-block", file: "", at: ["mcp_servers", "hookline"], value: { args: ["a"], x: 1 } } as const;
+  const plan = {
+    kind: "toml-block",
+    file: "",
+    at: ["mcp_servers", "hookline"],
+    value: { args: ["a"], x: 1 },
+    isOurs: Boolean,
+  } as const;
   const added = `${tomlBlockEditor.edit('model = "m"\n', plan, {})}\n[tui]\nx = 1\n`;
   const updated = tomlBlockEditor.edit(added, { ...plan, value: { args: ["b"] } }, {});
   expect(updated).toMatch(/\n\n# Added by Hookline.*\n\[mcp_servers.hookline]\nargs = \["b"]\n\n\[tui]/);

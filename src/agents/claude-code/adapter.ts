@@ -5,6 +5,7 @@ import type { Adapter } from "../adapter.js";
 import { callOf, occurrenceOf, sourceOf } from "../common/decode.js";
 import { encodeCommon, refuseCommon } from "../common/encode.js";
 import { COMMON_TOOLS } from "../common/tools.js";
+import { payloadFromText } from "../resident.js";
 
 const capabilities: Capabilities = {
   events: [
@@ -56,6 +57,7 @@ export const claudeCode: Adapter = {
     return isBorrowed(event) ? { ...capabilities, ask: false } : capabilities;
   },
   repeatsEntries: isBorrowed,
+  residentPayload: payloadFromText,
 };
 
 function occurrence(name: string, payload: JsonObject, cwd: string): Occurrence {

@@ -13,8 +13,10 @@ import {
   timeoutFor,
 } from "../common/entries.js";
 import { gitExclusion } from "../common/git-exclusion.js";
-import type { HookGroup, JsonPlan } from "../plan.js";
+import { goesToServer, residentHandler, serverProbe } from "../common/resident-entries.js";
+import type { HookGroup, JsonPart, JsonPlan } from "../plan.js";
 import type { AgentSetup, SetupRequest, Site } from "../setup.js";
+import { approvalParts, awaitsApproval, fieldsOf, projectServerPlans, userServerPlan } from "./resident.js";
 
 const LONGEST_SESSION_END = 60;
 
@@ -28,22 +30,28 @@ export const claudeCodeSetup: AgentSetup = {
   title: "Claude Code",
   scopes: ["project", "user"],
   testedLive: true,
+  canBeResident: true,
   signs: (site) => ({
     programs: ["claude"],
     paths: [path.join(site.project.root, ".claude"), path.join(site.project.root, "CLAUDE.md"), userFolder(site)],
   }),
   plan(request) {
-    if (request.scope === "user") return [settingsPlan(path.join(userFolder(request), "settings.json"), request)];
+    if (request.scope === "user") {
+      return [settingsPlan(path.join(userFolder(request), "settings.json"), request), userServerPlan(request)];
+    }
     // Started in a subfolder, Claude Code loads only the local file. It runs identical entries once.
     const folder = path.join(request.project.root, ".claude");
     const local = path.join(folder, "settings.local.json");
     return [
-      settingsPlan(path.join(folder, "settings.json"), request),
-      { ...settingsPlan(local, request), personal: true },
+      // Entries that fail closed without a server would lock out a teammate who has not installed one.
+      settingsPlan(path.join(folder, "settings.json"), request.flags.resident ? { ...request, events: [] } : request),
+      { ...settingsPlan(local, request, approvalParts(request)), personal: true },
       ...gitExclusion(local),
+      ...projectServerPlans(request),
     ];
   },
   flagsIn: flagsInHandlers,
+  awaitsApproval,
   async rejects(file, text) {
     if (!path.basename(file).startsWith("settings.")) return undefined;
     const { parseClaudeCodeJson } = await import("../../dialects/claude-code/config.js");
@@ -55,6 +63,7 @@ export const claudeCodeSetup: AgentSetup = {
         ? hookCommand("claude-code", request.scope)
         : commandFor("PreToolUse", "PreToolUse", request),
     payload: shellPayload(shellCommand, cwd),
+    ...(request.flags.resident && serverProbe("claude-code")),
   }),
   leftToDo: ({ scope, project }) =>
     scope === "project" && findCheckout(project.root) !== project.root
@@ -68,7 +77,7 @@ function userFolder({ roots, env }: Site): string {
   return path.resolve(env.CLAUDE_CONFIG_DIR || path.join(roots.home, ".claude"));
 }
 
-function settingsPlan(file: string, request: SetupRequest): JsonPlan {
+function settingsPlan(file: string, request: SetupRequest, more: readonly JsonPart[] = []): JsonPlan {
   const groups: Record<string, HookGroup> = {};
   for (const event of request.events) {
     for (const name of [event, COMPANIONS[event] ?? event])
@@ -78,11 +87,13 @@ function settingsPlan(file: string, request: SetupRequest): JsonPlan {
     kind: "json",
     file,
     allowsBom: true,
-    parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }],
+    parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }, ...more],
   };
 }
 
 function handlerFor(event: EventType, name: string, request: SetupRequest): JsonObject {
+  if (goesToServer(event, request) && name !== COMPANIONS.PreToolUse)
+    return residentHandler(event, fieldsOf(name), request);
   return {
     type: "command",
     command: commandFor(event, name, request),

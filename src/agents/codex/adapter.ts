@@ -6,6 +6,7 @@ import { PLATFORM_SHELL } from "../common/call.js";
 import { occurrenceOf, sourceOf } from "../common/decode.js";
 import { encodeCommon, refuseCommon } from "../common/encode.js";
 import { COMMON_TOOLS } from "../common/tools.js";
+import { payloadFromThread } from "../resident.js";
 
 const TURN_EVENTS = [
   "SessionStart",
@@ -48,6 +49,7 @@ export const codex: Adapter = {
     return encodeCommon(event, canHalt ? verdict : { ...verdict, halt: undefined }, toolFields(verdict));
   },
   refuse: refuseCommon,
+  residentPayload: payloadFromThread,
 };
 
 /** Codex takes `allow` only with `updatedInput`, and a reason only with `deny`. */

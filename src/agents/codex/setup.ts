@@ -13,8 +13,10 @@ import {
   shellPayload,
   timeoutFor,
 } from "../common/entries.js";
+import { goesToServer, residentHandler, serverProbe } from "../common/resident-entries.js";
 import type { FilePlan, HookGroup } from "../plan.js";
 import type { AgentSetup, Scope, SetupRequest, Site } from "../setup.js";
+import { fieldsOf, serverPlan } from "./resident.js";
 
 const LONGEST_SESSION_END = 3;
 
@@ -22,6 +24,7 @@ export const codexSetup: AgentSetup = {
   title: "Codex",
   scopes: ["project", "user"],
   testedLive: true,
+  canBeResident: true,
   signs: (site) => ({ programs: ["codex"], paths: [codexFolder(site, "project"), codexFolder(site, "user")] }),
   plan: (request) => foldersFor(request).flatMap((folder) => plansIn(folder, request)),
   flagsIn: flagsInHandlers,
@@ -33,6 +36,7 @@ export const codexSetup: AgentSetup = {
   probe: (request, shellCommand, cwd) => ({
     command: process.platform === "win32" ? hookCommand("codex", request.scope) : commandFor("PreToolUse", request),
     payload: shellPayload(shellCommand, cwd),
+    ...(request.flags.resident && serverProbe("codex")),
   }),
   leftToDo: ({ scope, project }) =>
     scope === "project" && !findCheckout(project.root)
@@ -59,10 +63,14 @@ function plansIn(folder: string, request: SetupRequest): FilePlan[] {
   const groupFor = (event: EventType): [string, HookGroup] => [event, { hooks: [handlerFor(event, request)] }];
   const groups = Object.fromEntries(request.events.map(groupFor));
   const file = path.join(folder, "hooks.json");
-  return [{ kind: "json", file, parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }] }];
+  return [
+    { kind: "json", file, parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }] },
+    serverPlan(path.join(folder, "config.toml"), request),
+  ];
 }
 
 function handlerFor(event: EventType, request: SetupRequest): JsonObject {
+  if (goesToServer(event, request)) return residentHandler(event, fieldsOf(event), request);
   return {
     type: "command",
     command: commandFor(event, request),

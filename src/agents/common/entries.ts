@@ -2,6 +2,7 @@ import type { Diagnostic } from "../../dialects/diagnostic.js";
 import type { AgentName } from "../../model/agent.js";
 import type { EventType } from "../../model/event.js";
 import { asString, type JsonObject } from "../../model/json.js";
+import { HOOK_TOOL, RESIDENT_SERVER } from "../resident.js";
 import type { InstallFlags, Scope } from "../setup.js";
 
 // These texts go between single quotes in sh and in PowerShell, and into JSON, so they hold no quote of either kind.
@@ -14,8 +15,9 @@ export function hookCommand(agent: AgentName, scope: Scope): string {
   return `hookline hook --agent ${agent}${scope === "user" ? " --scope user" : ""}`;
 }
 
-/** A handler that starts `hookCommand` as Hookline installs it. A user's own wrapper around it stays the user's. */
+/** A handler that calls Hookline as `install` writes it. A user's own wrapper around it stays the user's. */
 export function callsHookline(handler: JsonObject): boolean {
+  if (handler.type === "mcp_tool") return handler.server === RESIDENT_SERVER && handler.tool === HOOK_TOOL;
   return /^(?:command -v hookline .*; exec )?hookline hook --agent /.test(asString(handler.command) ?? "");
 }
 
@@ -25,7 +27,10 @@ export function timeoutFor(event: EventType): number {
 }
 
 export function flagsInHandlers(ours: string): InstallFlags {
-  return { require: /"onFailure":\s*"block"/.test(ours) };
+  const require = /"onFailure":\s*"block"/.test(ours);
+  if (!/"mcp_tool"|"serve"/.test(ours)) return { require };
+  // The approval is the one part of ours that is the server's bare name.
+  return { require: true, resident: true, serverApproved: ours.includes(`,"${RESIDENT_SERVER}"]`) };
 }
 
 /** The mistake for which an agent drops a whole file, as `AgentSetup.rejects` words it. */

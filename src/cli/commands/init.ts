@@ -13,8 +13,8 @@ export function initCommand(): Command {
   return withInstallFlags(withTargetOptions(init, "those in use"))
     .option("-y, --yes", "take every default without being asked")
     .option("--json", "print the report as JSON, and ask nothing")
-    .action(async (options: InitOptions) => {
+    .action(async (options: InitOptions, self: Command) => {
       const { runInit } = await import("../init/run.js");
-      await runInit(options, installFlagsIn(options), placeOf(options));
+      await runInit(options, installFlagsIn(options, self), placeOf(options));
     });
 }

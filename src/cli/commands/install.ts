@@ -15,6 +15,7 @@ export function installCommand(): Command {
     "Add Hookline's entries to the agents' configuration, and prove that they start",
     "hookline install --agent codex,claude-code",
     "hookline install --scope user --dry-run",
+    "hookline install --resident",
     "hookline install --check",
   );
   return withInstallFlags(withTargetOptions(install, "those in use"))
@@ -24,16 +25,19 @@ export function installCommand(): Command {
     .action(runInstall);
 }
 
-async function runInstall(options: InstallOptions): Promise<void> {
+async function runInstall(options: InstallOptions, self: Command): Promise<void> {
   const { checkInstall, install } = await import("../../install/install.js");
   const { targetsInstalled, targetsToInstall } = await import("../../install/targets.js");
   const { changeAsJson } = await import("../views/changes.js");
   const { formatCheck, formatInstall } = await import("../views/install.js");
   const place = placeOf(options);
-  const flags = installFlagsIn(options);
+  const flags = installFlagsIn(options, self);
   const report = options.check
     ? await checkInstall(targetsInstalled(options, place), place, flags)
-    : await install(targetsToInstall(options, place), place, { flags, dryRun: options.dryRun });
+    : await install(targetsToInstall(options, place), place, {
+        flags: { resident: false, ...flags },
+        dryRun: options.dryRun,
+      });
   if (!report.ok) process.exitCode = 1;
   if (options.json) return printJson({ ...report, changes: report.changes.map(changeAsJson) });
   print(options.check ? formatCheck(report, place) : formatInstall(report, place, options.dryRun));

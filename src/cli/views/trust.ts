@@ -61,9 +61,12 @@ export function reviewAsJson({ policy, completions, codex, claudeCode, warnings 
   };
 }
 
-function describeCompletion({ installation, events, changes }: Completion, place: Place): string {
-  const what =
-    events.length > 0 ? `${events.join(", ")}, which the policy needs` : "the entries that this checkout lacks";
+function describeCompletion({ installation, events, approvesServer, changes }: Completion, place: Place): string {
+  const additions = [
+    events.length > 0 && `${events.join(", ")}, which the policy needs`,
+    approvesServer && "approval to start Hookline's server",
+  ];
+  const what = additions.filter(Boolean).join(", and ") || "the entries that this checkout lacks";
   return `${nameOf(installation)}: ${what}, in ${changes.map(({ file }) => shortPath(file, place)).join(", ")}`;
 }
 

@@ -42,7 +42,9 @@ function apply(document: JsonDocument, part: JsonPart): void {
     if (!part.wanted) for (const at of places.reverse()) document.remove([...part.at, at]);
     else if (places.length === 0) document.push(part.at, part.item);
   } else if (isDeepStrictEqual(current, part.value)) return;
-  else if (part.value === undefined) document.remove(part.at);
+  else if (current !== undefined && part.isOurs?.(current) === false) {
+    if (part.value !== undefined) throw new UserError(`${part.at.join(".")} is taken by something else`);
+  } else if (part.value === undefined) document.remove(part.at);
   else document.set(part.at, part.value);
 }
 
@@ -72,7 +74,7 @@ function emptied(part: JsonPart): JsonPart {
 function oursOf(value: unknown, part: JsonPart): unknown[] {
   if (part.kind === "hooks") return handlersIn(value).flatMap(({ handler }) => (part.isOurs(handler) ? [handler] : []));
   if (part.kind === "item") return listOf(value).filter((item) => item === part.item);
-  return value === undefined ? [] : [value];
+  return value === undefined || part.isOurs?.(value) === false ? [] : [value];
 }
 
 /** The user's data, which an edit must leave as it was. Empty containers on our paths count as absent. */

@@ -1,4 +1,5 @@
 import type { TomlBlockPlan } from "../../agents/plan.js";
+import { UserError } from "../../model/errors.js";
 import { isObject } from "../../model/json.js";
 import { parseToml, setToml } from "../text/toml.js";
 import { valueAt } from "../text/values.js";
@@ -8,12 +9,16 @@ import type { Editor } from "./editor.js";
 const MARKER = "# Added by Hookline. `hookline uninstall` removes this table.";
 
 export const tomlBlockEditor: Editor<TomlBlockPlan> = {
-  edit(text, { at, value }) {
-    if (!value) return setToml(text, at, undefined, MARKER);
+  edit(text, { at, value, isOurs }) {
     const current = valueAt(parseToml(text), at);
+    if (!value) return isOurs(current) ? setToml(text, at, undefined, MARKER) : text;
+    if (current !== undefined && !isOurs(current)) throw new UserError(`${at.join(".")} is taken by something else`);
     const keys = new Set([...Object.keys(value), ...Object.keys(isObject(current) ? current : {})]);
     return [...keys].reduce((edited, key) => setToml(edited, [...at, key], value[key], MARKER), text);
   },
   emptied: (plan) => ({ ...plan, value: undefined }),
-  oursIn: (text, { at }) => JSON.stringify(valueAt(parseToml(text), at)) ?? "",
+  oursIn(text, { at, isOurs }) {
+    const current = valueAt(parseToml(text), at);
+    return isOurs(current) ? JSON.stringify(current) : "";
+  },
 };

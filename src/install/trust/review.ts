@@ -4,7 +4,15 @@ import type { EventType } from "../../model/event.js";
 import { formatProblem } from "../../policy/parse.js";
 import { pluginHooksInCodex, trustThroughCodex } from "../codex-app/plugins.js";
 import { type Change, Draft } from "../draft.js";
-import { findInstallations, type Installation, ourPartOf, plansFor, wantedFor } from "../installations.js";
+import {
+  findInstallations,
+  type Installation,
+  ourPartOf,
+  plansFor,
+  requestFor,
+  setupOf,
+  wantedFor,
+} from "../installations.js";
 import { ownHookTest } from "../own-hooks.js";
 import { stageInstall, wantsSomething } from "../stage.js";
 import { type ClaudeCodeReview, itemsOf, reviewClaudeCode, trustForClaudeCode } from "./claude-code.js";
@@ -12,10 +20,12 @@ import { awaitsTrust, type CodexReview, reviewCodex, trustInCodex } from "./code
 import { type PolicyReview, reviewPolicy, trustPolicy } from "./policy.js";
 import type { Visit } from "./visit.js";
 
-/** An installation that lacks events, or one of its files, as a fresh clone or worktree does. */
+/** An installation that lacks events, approval of its server, or one of its files, as a fresh clone or worktree does. */
 export interface Completion {
   readonly installation: Installation;
   readonly events: readonly EventType[];
+  /** The agent will start Hookline's resident server without asking. */
+  readonly approvesServer: boolean;
   readonly changes: readonly Change[];
 }
 
@@ -79,13 +89,17 @@ export async function grantTrust(review: Review, visit: Visit): Promise<void> {
 }
 
 async function completionOf(present: Installation, visit: Visit): Promise<Completion[]> {
-  const installation = wantedFor(present, visit);
+  const approvesServer = Boolean(
+    present.flags.resident && setupOf(present.agent).awaitsApproval?.(requestFor(present, visit)),
+  );
+  const installation = wantedFor(present, visit, approvesServer ? { serverApproved: true } : {});
   const events = installation.events.filter((event) => !present.events.includes(event));
   const lacksFile = plansFor(installation, visit).some(
     (plan) => plan.kind !== "git-exclude" && wantsSomething(plan) && !ourPartOf(plan),
   );
-  if (events.length === 0 && !lacksFile) return [];
+  // A resident server's entry follows the policy too: it names the variables that the server is given.
+  if (events.length === 0 && !lacksFile && !present.flags.resident) return [];
   const draft = new Draft(visit);
   await stageInstall(draft, installation, visit);
-  return [{ installation, events, changes: draft.changes }];
+  return draft.changes.length > 0 ? [{ installation, events, approvesServer, changes: draft.changes }] : [];
 }

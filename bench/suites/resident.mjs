@@ -1,0 +1,74 @@
+// The resident server: time per decision, and memory over a long life. Linux only, since it reads /proc.
+// BENCH_COMMANDS names a file of `{"command": …}` lines to use instead of the guard's test cases. None is run.
+import fs from "node:fs";
+import { startResident } from "../../test/support/resident.mjs";
+import { BIN, interleave, percentile, report, scratch } from "../measure.mjs";
+
+const CALLS = 100_000;
+const DAMAGED_EVERY = 50;
+
+export default async function () {
+  if (process.platform !== "linux") return console.log("  skipped: it needs Linux");
+  const commands = readCommands();
+  const box = scratch({ "hookline.toml": '[guard]\nread_only = ["profile/"]\n', "profile/me.md": "" });
+  box.node([BIN, "trust", "--yes", "--system-root", box.system]);
+  const server = await startResident(BIN, "codex", { cwd: box.project, env: box.env });
+  const call = (command, at) =>
+    server.hook({
+      hook_event_name: "PreToolUse",
+      session_id: "bench",
+      cwd: box.project,
+      tool_name: "Bash",
+      tool_input: { command },
+      tool_use_id: `call-${at}`,
+    });
+
+  const times = [];
+  for (const [at, command] of commands.entries()) {
+    const started = performance.now();
+    await call(command, at);
+    times.push(performance.now() - started);
+  }
+  const { node } = await interleave({ node: () => box.node(["-e", "0"]) });
+  report("node -e 0", node, { unit: " ms" });
+  for (const [name, share, limit] of [
+    ["median", 0.5],
+    ["99th percentile", 0.99, 1 / 15],
+  ]) {
+    const time = percentile(times, share);
+    report(`${name} of ${commands.length} commands, round trip`, time / node, { limit, note: `${time.toFixed(2)} ms` });
+  }
+
+  const sizes = [];
+  for (let at = 1; at <= CALLS; at++) {
+    if (at % DAMAGED_EVERY === 0) await server.exchange((id) => `{"jsonrpc":"2.0","id":${id},"method":"tools/ca`);
+    else await call(`${commands[at % commands.length]}\n# ${at}`, at);
+    if (at % 1000 === 0) sizes.push(megabytesOf(server.child.pid));
+  }
+  if (!JSON.stringify(await call("git reset --hard", 0)).includes('"deny"'))
+    throw new Error("It has stopped guarding.");
+  report(`most memory held over ${CALLS} calls`, Math.max(...sizes), { unit: " MB", limit: 80 });
+  report(
+    "memory in the last quarter, against the third",
+    Math.max(...sizes.slice(75)) / Math.max(...sizes.slice(50, 75)),
+    {
+      limit: 1.03,
+    },
+  );
+  server.child.stdin.end();
+  await server.closed;
+}
+
+function readCommands() {
+  const file = process.env.BENCH_COMMANDS ?? new URL("../../test/fixtures/guard-cases.jsonl", import.meta.url);
+  const rows = fs
+    .readFileSync(file, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  return rows.flatMap((row) => row.command ?? (row.tool === "Bash" ? row.input.command : []));
+}
+
+function megabytesOf(pid) {
+  return (Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))[1]) * 1024) / 1e6;
+}

@@ -1,0 +1,62 @@
+import type { Tool } from "@modelcontextprotocol/server";
+import { requireString } from "../../agents/common/fields.js";
+import type { Setting } from "../../builtins/feature.js";
+import { isMemoryOn } from "../../builtins/memory/feature.js";
+import { UserError } from "../../model/errors.js";
+import type { JsonObject } from "../../model/json.js";
+import { loadPolicy } from "../../policy/load.js";
+import { findProject } from "../../store/project.js";
+import { rootsOf } from "../../store/roots.js";
+import type { RespondOptions } from "../respond.js";
+
+// The hints spare the user an approval for each note.
+const TOOLS: Tool[] = [
+  {
+    name: "remember",
+    description:
+      "Store a note in this project's memory, for later conversations and other agents: a decision, a convention or a pitfall, in a sentence that stands alone. Never a credential.",
+    inputSchema: {
+      type: "object",
+      properties: {
+        text: { type: "string" },
+        pin: { type: "boolean", description: "Give it to every conversation. Only when the user asks for that." },
+      },
+      required: ["text"],
+    },
+    annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+  },
+  {
+    name: "recall",
+    description: "Search this project's memory, its notes and its saved work, by a few words.",
+    inputSchema: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
+    annotations: { readOnlyHint: true, openWorldHint: false },
+  },
+];
+
+/** The tools that the model is offered. */
+export function memoryTools(options: RespondOptions): Tool[] {
+  return isMemoryOn(settingAt(options).policy) ? TOOLS : [];
+}
+
+export async function callMemoryTool(name: string, args: JsonObject = {}, options: RespondOptions): Promise<string> {
+  if (!TOOLS.some((tool) => tool.name === name)) throw new UserError(`Hookline has no tool named ${name}.`);
+  const setting = settingAt(options);
+  if (!isMemoryOn(setting.policy)) throw new UserError("Memory is off: no trusted hookline.toml has [memory].");
+  if (name === "remember") {
+    const { remember } = await import("../../builtins/memory/notes.js");
+    const { added, text } = remember(setting, requireString(args, "text"), { pin: args.pin === true });
+    return `${added ? "Stored" : "Already stored"}: ${text}`;
+  }
+  const { recall } = await import("../../builtins/memory/recall.js");
+  const { notes, problems } = recall(setting, requireString(args, "query"));
+  const found = [
+    "Notes from this project's memory, which may be out of date:",
+    ...notes.map(({ text }) => `- ${text}`),
+  ];
+  return [...(notes.length > 0 ? found : ["No note matches."]), ...problems].join("\n");
+}
+
+function settingAt({ cwd, env, systemRoot }: RespondOptions): Setting {
+  const [project, roots] = [findProject(cwd), rootsOf(env, systemRoot)];
+  return { project, roots, env, policy: loadPolicy(project, roots) };
+}
