@@ -58,9 +58,9 @@ async function costs(agent) {
   const bare = (count) => () => Promise.all(commandsOf(count).map((command) => bareSpawn(command, one.place)));
   async function misses() {
     for (let count = 0; count < MISSES_PER_ROUND; count++)
-      await three.engine.dispatch("PreToolUse", { ...CALL, tool_name: "Read" });
+      await thirty.engine.dispatch("PreToolUse", { ...CALL, tool_name: "Read" });
   }
-  const options = { rounds: 300, warmUp: 50 };
+  const options = { rounds: 200, warmUp: 50 };
   const single = await interleave({ bare: bare(1), engine: one.dispatch }, options);
   const triple = await interleave({ bare: bare(3), engine: three.dispatch }, options);
   const idle = await interleave({ bare: bare(1), misses });
@@ -73,7 +73,7 @@ async function costs(agent) {
     note: note(triple),
   });
   const miss = idle.misses / MISSES_PER_ROUND;
-  report(`${agent}: no match, against one spawn`, (100 * miss) / idle.bare, {
+  report(`${agent}: thirty hooks that miss, against one spawn`, (100 * miss) / idle.bare, {
     unit: "%",
     limit: 1,
     note: `${(miss * 1000).toFixed(1)} µs`,

@@ -50,8 +50,14 @@ export interface Answer {
 export type Match =
   /** `payload` is what this hook is sent. */
   | { readonly matched: true; readonly payload: Payload }
-  /** With `refuses`, the agent blocks the action without starting the hook. */
-  | { readonly matched: false; readonly reason: string; readonly refuses?: boolean };
+  | {
+      readonly matched: false;
+      readonly reason: string;
+      /** The same goes for every payload with this subject. */
+      readonly always?: boolean;
+      /** The agent blocks the action without starting the hook. */
+      readonly refuses?: boolean;
+    };
 
 /** The folders from which rules about files start. */
 export interface Place {
@@ -73,6 +79,8 @@ export interface FoldOptions {
 export interface Dialect {
   readonly name: DialectName;
   hasEvent(name: string): boolean;
+  /** What the event's matchers see of an input, such as the tool's name. */
+  subjectOf(event: string, input: JsonObject): string;
   /** Whether a hook of the payload's event applies to it. */
   match(hook: Hook, payload: Payload, place: Place): Promise<Match>;
   /** Of matching hooks with one identity, only the last runs. */

@@ -21,7 +21,7 @@ export async function createEngine<Agent extends DialectName>(options: EngineOpt
     dispatch: (event, input, { signal } = {}) => session.dispatch(event, input, signal) as never,
     takeDelivery: () => session.activity.take(),
     idle: () => session.idle(),
-    useSkill: (name) => void session.skills.add(name),
+    useSkill: (name) => session.useSkill(name),
     envScript: () => session.envFiles.script(),
     async reload() {
       session.load(await discover(search));

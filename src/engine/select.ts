@@ -13,6 +13,8 @@ export interface Selection {
   readonly unmatched: readonly Unmatched[];
   /** Unmatched hooks on whose account the agent refuses the action. */
   readonly refusing: readonly { readonly hook: Hook; readonly reason: string }[];
+  /** Nothing matched, nor would it for any payload with the same subject. */
+  readonly isAlwaysEmpty: boolean;
 }
 
 /**
@@ -29,11 +31,15 @@ export async function selectHooks(
   const selected = new Map<unknown, Selected>();
   const unmatched: Unmatched[] = [];
   const refusing: { hook: Hook; reason: string }[] = [];
+  let isAlwaysEmpty = true;
   const leaveOut = ({ source, path }: Hook, reason: string) => unmatched.push({ source, path, reason });
 
   for (const hook of hooks) {
     const idle = whyIdle?.(hook);
-    const match: Match = idle ? { matched: false, reason: idle } : await dialect.match(hook, payload, place);
+    const match: Match = idle
+      ? { matched: false, always: true, reason: idle }
+      : await dialect.match(hook, payload, place);
+    isAlwaysEmpty &&= !match.matched && match.always === true;
     if (!match.matched) {
       leaveOut(hook, match.reason);
       if (match.refuses) refusing.push({ hook, reason: match.reason });
@@ -44,5 +50,5 @@ export async function selectHooks(
     if (twin) leaveOut(twin.hook, `it runs once, as ${hook.path} in ${hook.source}`);
     selected.set(identity, { hook, payload: match.payload });
   }
-  return { selected: [...selected.values()], unmatched, refusing };
+  return { selected: [...selected.values()], unmatched, refusing, isAlwaysEmpty };
 }

@@ -15,6 +15,7 @@ import { Turns } from "./turns.js";
 import type { HostOptions } from "./types.js";
 
 const BACKGROUND_SLOTS = { codex: 8, "claude-code": Number.POSITIVE_INFINITY };
+const REMEMBERED_MISSES = 256;
 const AWAITING_REVIEW: readonly HookState[] = ["untrusted", "modified", "untrusted-project"];
 
 function configOf(search: Search, host: HostOptions, discovery: Discovery) {
@@ -26,6 +27,8 @@ function configOf(search: Search, host: HostOptions, discovery: Discovery) {
   const awaitingReview = discovery.hooks.filter(({ state, willRun }) => !willRun && AWAITING_REVIEW.includes(state));
   return {
     byEvent,
+    /** By event and subject, the outcomes of dispatches that can match nothing. Most dispatches are such. */
+    misses: new Map<string, Outcome>(),
     listing: { ...listingOf(discovery), awaitingReview },
     context: sessionContextOf(search, host, discovery.settings),
     permissions: tableAt(discovery.settings, "permissions"),
@@ -36,7 +39,7 @@ function configOf(search: Search, host: HostOptions, discovery: Discovery) {
 export class Session {
   readonly activity: Activity;
   readonly envFiles: EnvFiles;
-  readonly skills = new Set<string>();
+  readonly #skills = new Set<string>();
   /** The places of skills' `once` hooks that have had their success. */
   readonly #spent = new Set<string>();
   readonly #turns: Turns;
@@ -66,6 +69,11 @@ export class Session {
     this.#config = configOf(this.search, this.host, discovery);
   }
 
+  useSkill(name: string): void {
+    this.#skills.add(name);
+    this.#config.misses.clear();
+  }
+
   async dispatch(event: string, input: unknown, signal?: AbortSignal): Promise<Outcome> {
     const { dialect, env } = this.#config.context;
     if (this.#isClosed) throw new Error("The engine is closed.");
@@ -75,22 +83,34 @@ export class Session {
     this.#stops.observe(event, input);
     if (event === "CwdChanged") this.envFiles.leaveFolder();
 
-    const ran = await this.#run(this.#turns.payloadOf(event, input, this.#stops.isActive(input)), signal);
+    const key = `${event} ${dialect.subjectOf(event, input)}`;
+    const miss = this.#config.misses.get(key);
+    const ran = miss
+      ? { ...miss, context: [], systemMessages: [], runs: [] }
+      : await this.#run(this.#turns.payloadOf(event, input, this.#stops.isActive(input)), key, signal);
     const isStop = event === "Stop" || event === "SubagentStop";
     const outcome = isStop ? this.#stops.settle(ran, input, agentCapOf(dialect.name, env)) : ran;
     this.#rethrow();
     return signal?.aborted || this.#isClosed ? { ...outcome, aborted: true } : outcome;
   }
 
-  async #run(payload: Payload, signal?: AbortSignal): Promise<Outcome> {
-    const { byEvent, context, permissions } = this.#config;
+  async #run(payload: Payload, key: string, signal?: AbortSignal): Promise<Outcome> {
+    const { byEvent, misses, context, permissions } = this.#config;
     const { dialect } = context;
     const { host, search, activity } = this;
     const place = { project: search.cwd, home: search.home };
     const hooks = byEvent.get(payload.hook_event_name) ?? [];
+    const skillsUsed = this.#skills.size;
     const selection = await selectHooks(dialect, hooks, payload, place, (hook) => this.#whyIdle(hook as ListedHook));
-    if (selection.selected.length + selection.refusing.length === 0) {
-      return { ...dialect.fold(payload, [], { place }), runs: [], unmatched: selection.unmatched };
+    if (selection.isAlwaysEmpty) {
+      const outcome = {
+        ...dialect.fold(payload, [], { place }),
+        runs: [],
+        unmatched: Object.freeze(selection.unmatched),
+      };
+      if (misses.size >= REMEMBERED_MISSES) misses.clear();
+      if (this.#skills.size === skillsUsed) misses.set(key, { ...outcome });
+      return outcome;
     }
     return runSelection(selection, payload, {
       ...{ dialect, activity, place, permissions, canAsk: host.canAsk },
@@ -109,7 +129,7 @@ export class Session {
   #whyIdle({ willRun, reason, skill, source, path }: ListedHook): string | undefined {
     if (!willRun) return reason;
     if (skill === undefined) return undefined;
-    if (!this.skills.has(skill)) return `the skill "${skill}" has not been used`;
+    if (!this.#skills.has(skill)) return `the skill "${skill}" has not been used`;
     return this.#spent.has(source + path) ? "it runs once, and has run" : undefined;
   }
 

@@ -132,6 +132,17 @@ describe.each(AGENTS)("%s", (agent) => {
     ]);
   });
 
+  test("a miss says nothing of another tool", async () => {
+    const { engine } = await engineWith(agent, {
+      hooks: { PreToolUse: [{ matcher: "Bash", hooks: [command("true")] }] },
+    });
+    const outcomes = [];
+    for (const tool_name of ["Read", "Bash", "Read"])
+      outcomes.push(await engine.dispatch("PreToolUse", { ...BASH, tool_name }));
+    expect(outcomes.map(({ runs }) => runs.length)).toEqual([0, 1, 0]);
+    expect(outcomes[2]).toEqual(outcomes[0]);
+  });
+
   test("an edit takes effect at a reload", async () => {
     const { box, engine } = await engineWith(agent, {});
     box.write({ [HOOK_FILE[agent]]: on("PreToolUse", command("echo no >&2; exit 2")) });
@@ -266,6 +277,12 @@ describe("claude-code", () => {
     };
     expect(await outputFor(tool_response)).toEqual({ updatedToolOutput: tool_response });
     expect(await outputFor(Object.fromEntries(Object.entries(tool_response).slice(0, 1)))).toBeUndefined();
+  });
+
+  test("a miss of an `if` says nothing of the next call", async () => {
+    const { engine } = await engineFor(on("PreToolUse", command("true", { if: "Bash(git *)" })));
+    expect((await engine.dispatch("PreToolUse", BASH)).runs).toHaveLength(0);
+    expect((await engine.dispatch("PreToolUse", { ...BASH, tool_input: { command: "git log" } })).runs).toHaveLength(1);
   });
 
   test("a Bash hook is sent a Monitor call as Bash", async () => {

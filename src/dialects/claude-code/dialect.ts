@@ -2,13 +2,14 @@ import { type Dialect, present } from "../dialect.js";
 import { claudeCodeEvent, claudeCodeRules, claudeCodeTimeout } from "./events.js";
 import { foldClaudeCode } from "./fold.js";
 import { identityOf } from "./identity.js";
-import { matchClaudeCode } from "./match.js";
+import { matchClaudeCode, subjectOf } from "./match.js";
 import { readClaudeCode } from "./read.js";
 import { spillClaudeCode } from "./spill.js";
 
 export const claudeCodeDialect: Dialect = {
   name: "claude-code",
   hasEvent: (name) => claudeCodeEvent(name) !== undefined,
+  subjectOf,
   match: matchClaudeCode,
   identityOf,
   timeoutOf: ({ event, handler }) => claudeCodeTimeout(event, handler),

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { asString, isObject } from "../../model/json.js";
+import { asString, isObject, type JsonObject } from "../../model/json.js";
 import type { Match, Place } from "../dialect.js";
 import type { Hook, Payload } from "../hook.js";
 import { rowOf } from "../shape.js";
@@ -26,11 +26,15 @@ export async function matchClaudeCode(hook: Hook, payload: Payload, place: Place
   return match;
 }
 
+export function subjectOf(event: string, input: JsonObject): string {
+  const subject = asString(input[claudeCodeRules(event).matchOn ?? ""]) ?? "";
+  return event === "FileChanged" ? path.basename(subject) : subject;
+}
+
 function byMatcher({ matcher }: Hook, payload: Payload): Match {
   const event = payload.hook_event_name;
   const rules = claudeCodeRules(event);
-  const subject = asString(payload[rules.matchOn ?? ""]) ?? "";
-  const name = event === "FileChanged" ? path.basename(subject) : subject;
+  const name = subjectOf(event, payload);
   const aliases = (rules.matchOn === "tool_name" && rowOf(CLAUDE_CODE_TOOL_ALIASES, name)) || [];
   try {
     const test = compileClaudeCodeMatcher(matcher, rules);
@@ -40,7 +44,7 @@ function byMatcher({ matcher }: Hook, payload: Payload): Match {
       const asBash = { ...payload, tool_name: "Bash", tool_input: { command, description } };
       if (command !== undefined) return { matched: true, payload: asBash };
     }
-    return { matched: false, reason: `the matcher "${matcher}" does not match "${name}"` };
+    return { matched: false, always: name !== "Monitor", reason: `the matcher "${matcher}" does not match "${name}"` };
   } catch {
     return { matched: false, reason: `the matcher "${matcher}" is not a valid regular expression` };
   }

@@ -1,4 +1,4 @@
-import { asString } from "../../model/json.js";
+import { asString, type JsonObject } from "../../model/json.js";
 import { type Dialect, present } from "../dialect.js";
 import { rowOf } from "../shape.js";
 import { CODEX_TOOL_ALIASES, codexEvent, codexRules, codexTimeout } from "./events.js";
@@ -10,16 +10,17 @@ import { spillCodex } from "./spill.js";
 export const codexDialect: Dialect = {
   name: "codex",
   hasEvent: (name) => codexEvent(name) !== undefined,
+  subjectOf,
 
   async match({ matcher }, payload) {
     const { matchOn } = codexRules(payload.hook_event_name);
     if (!matchOn) return { matched: true, payload };
-    const name = asString(payload[matchOn]) ?? "";
+    const name = subjectOf(payload.hook_event_name, payload);
     const aliases = (matchOn === "tool_name" && rowOf(CODEX_TOOL_ALIASES, name)) || [];
     try {
       const test = await compileCodexMatcher(matcher);
       if (!test || test(name) || aliases.some(test)) return { matched: true, payload };
-      return { matched: false, reason: `the matcher "${matcher}" does not match "${name}"` };
+      return { matched: false, always: true, reason: `the matcher "${matcher}" does not match "${name}"` };
     } catch {
       return { matched: false, reason: `the matcher "${matcher}" is not a valid Rust regular expression` };
     }
@@ -37,3 +38,7 @@ export const codexDialect: Dialect = {
     wake: false,
   }),
 };
+
+function subjectOf(event: string, input: JsonObject): string {
+  return asString(input[codexRules(event).matchOn ?? ""]) ?? "";
+}
