@@ -9,7 +9,8 @@ import { rootsOf } from "../../store/roots.js";
 import type { Adapter } from "../adapter.js";
 import { readCall } from "../common/call.js";
 import { joined, jsonReply } from "../common/encode.js";
-import { objectOr, requireString } from "../common/fields.js";
+import { objectOr, requireString, textsIn } from "../common/fields.js";
+import { listOf } from "../common/handlers.js";
 import { withHome } from "../common/path-forms.js";
 import { mcpActionOf } from "../common/tools.js";
 import { withoutHalt } from "../common/turn.js";
@@ -90,7 +91,7 @@ function occurrence(name: string, payload: JsonObject, cwd: string, home: string
   const isSubagent = extra.platform === "subagent";
   switch (name) {
     case "pre_llm_call":
-      return isSubagent ? { type: "Other" } : { type: "UserPromptSubmit", prompt: text("user_message") };
+      return isSubagent ? { type: "Other" } : { type: "UserPromptSubmit", prompt: promptOf(extra.user_message) };
     case "pre_tool_call":
       return { type: "PreToolUse", call: call() };
     case "post_tool_call":
@@ -109,6 +110,16 @@ function occurrence(name: string, payload: JsonObject, cwd: string, home: string
     default:
       return { type: "Other" };
   }
+}
+
+/** A message with pictures is a list of parts. */
+function promptOf(message: unknown): string {
+  return (
+    asString(message) ??
+    listOf(message)
+      .flatMap((part) => textsIn(objectOr(part).text))
+      .join("\n")
+  );
 }
 
 function subagentOf(name: string, payload: JsonObject): Event["subagent"] {

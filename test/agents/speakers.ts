@@ -1,0 +1,48 @@
+// Plays a move through an adapter and the runtime, and reads the answer by that agent's rules.
+import { ADAPTERS } from "../../src/agents/adapters.js";
+import { dshStandIn } from "../../src/agents/dsh/stand-in.js";
+import { type NativeMove, type Reading, SILENCE } from "../../src/agents/move.js";
+import { openclawStandIn } from "../../src/agents/openclaw/stand-in.js";
+import { opencodeStandIn } from "../../src/agents/opencode/stand-in.js";
+import { DIALECTS } from "../../src/dialects/dialects.js";
+import { connect } from "../../src/runtime/plugin.js";
+import { respond } from "../../src/runtime/respond.js";
+import { readGeminiAnswer } from "../../src/scenarios/players/gemini.js";
+import { readHermesAnswer } from "../../src/scenarios/players/hermes.js";
+import type { Sandbox } from "../support/sandbox.js";
+import { optionsFor, recordingsOf } from "./recordings.js";
+
+const COMMON = { call: "PreToolUse", prompt: "UserPromptSubmit", stop: "Stop" };
+const EVENTS = {
+  codex: COMMON,
+  "claude-code": COMMON,
+  gemini: { call: "BeforeTool", prompt: "BeforeAgent", stop: "AfterAgent" },
+  hermes: { call: "pre_tool_call", prompt: "pre_llm_call", stop: "pre_verify" },
+};
+const STAND_INS = { opencode: opencodeStandIn, dsh: dshStandIn, openclaw: openclawStandIn };
+const READERS = { gemini: readGeminiAnswer, hermes: readHermesAnswer };
+
+export async function speak(agent: string, box: Sandbox, move: NativeMove, cwd = box.project): Promise<Reading> {
+  const options = { ...optionsFor(box), cwd };
+  if (STAND_INS[agent]) {
+    const load = (host) => connect(agent, host, options);
+    const exports = agent === "openclaw" ? { default: { register: load } } : { apply: load };
+    const play = await STAND_INS[agent](exports, { cwd, sessionId: crypto.randomUUID() });
+    return { ...SILENCE, ...(await play(move)) };
+  }
+  const recorded = recordingsOf(agent, box)
+    .flat()
+    .find((record) => record.hook_event_name === EVENTS[agent][move.type] && !record.agent_id);
+  const call = move.type === "call" && { tool_name: move.name, tool_input: move.input };
+  const payload = { ...recorded, ...call, cwd, workspace_cwd: cwd };
+  const reply = await respond(await ADAPTERS[agent](), JSON.stringify(payload), options);
+  if (READERS[agent]) return READERS[agent](move.type, JSON.parse(reply.stdout || "{}"));
+
+  const hook = { event: payload.hook_event_name, handler: { type: "command", command: "hookline" } };
+  const read = DIALECTS[agent].read(hook, payload, { stderr: "", ...reply });
+  if (read.error) throw new Error(`${agent} rejects ${reply.stdout}: ${read.error}`);
+  const refused = move.type === "stop" ? "continued" : "denied";
+  const outcome = read.blocks || read.permission === "deny" ? refused : read.permission === "ask" ? "asked" : "allowed";
+  const [context, notices] = [read.context, read.systemMessage].map((text) => (text ? [text] : []));
+  return { outcome, reason: read.reason, updatedInput: read.updatedInput, context, notices };
+}
