@@ -1,0 +1,46 @@
+// `npx vitest run --project unit test/agents/docs -u` writes the generated parts of docs/agents.md.
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { ABILITIES } from "../../src/agents/abilities.js";
+import { setupOf } from "../../src/install/installations.js";
+import { limitsOf, supportOf } from "../../src/install/limits.js";
+import { AGENT_NAMES } from "../../src/model/agent.js";
+import { DRIVERS } from "../live/drivers/agents.js";
+import { CHECKOUT } from "../support/sandbox.js";
+
+const FILE = path.join(CHECKOUT, "docs/agents.md");
+
+function table(): string {
+  const row = (label: string, cell: (agent) => string) => `| ${[label, ...AGENT_NAMES.map(cell)].join(" | ")} |`;
+  return [
+    row("", (agent) => setupOf(agent).title),
+    row("---", () => "---"),
+    row("Name for `--agent`", (agent) => `\`${agent}\``),
+    row("Tested", (agent) => (setupOf(agent).testedLive ? "live" : "from documentation")),
+    row("Scopes", (agent) => setupOf(agent).scopes.join(", ")),
+    ...Object.entries(ABILITIES).map(([name, { label }]) => row(label, (agent) => supportOf(agent, name).level)),
+  ].join("\n");
+}
+
+function limits(agent): string {
+  return limitsOf(agent)
+    .map((limit) => `- ${limit.replace(/\[\[\w+\]\]/g, "`$&`")}`)
+    .join("\n");
+}
+
+test("the docs say what the capabilities say", async () => {
+  const parts = [];
+  const text = fs
+    .readFileSync(FILE, "utf8")
+    .replace(/(<!-- generated: (\S+) -->).*?(<!-- end -->)/gs, (_, start, name, end) => {
+      parts.push(name);
+      return [start, name === "table" ? table() : limits(name), end].filter(Boolean).join("\n");
+    });
+  expect(parts.toSorted()).toEqual([...AGENT_NAMES, "table"].sort());
+  await expect(text).toMatchFileSnapshot(FILE);
+});
+
+test("an agent counts as tested live only if it has a driver", () => {
+  expect(AGENT_NAMES.filter((agent) => setupOf(agent).testedLive).sort()).toEqual(Object.keys(DRIVERS).sort());
+});
