@@ -35,10 +35,12 @@ const WARNING = ${JSON.stringify(MISSING_WARNING)};
 ${flags.require ? `${REQUIRED} ${JSON.stringify(MISSING_REFUSAL)};\n` : ""}
 const warningFor = (error) => \`\${WARNING} (\${String(error.stderr || error.message).trim().split("\\n")[0]})\`;
 
+let file;
+
 function connect(host) {
   // Windows looks for a program in the current folder first, so that must not be the project.
   const options = { cwd: homedir(), encoding: "utf8", stdio: "pipe", timeout: 60000, windowsHide: true };
-  const file = execSync("hookline hook --plugin", options).trim();
+  file ??= execSync("hookline hook --plugin", options).trim();
   return createRequire(file)(file).connect("${agent}", host);
 }
 

@@ -29,7 +29,9 @@ const LOADER: LoaderParts = {
     try {
       connect(host);
     } catch (error) {
-      host.logger.warn(warningFor(error));
+      // OpenClaw registers a plugin several times in one start.
+      if (!globalThis.hooklineHasWarned) host.logger.warn(warningFor(error));
+      globalThis.hooklineHasWarned = true;
       ${WHEN_REQUIRED}
     }
   },
