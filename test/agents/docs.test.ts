@@ -12,15 +12,19 @@ import { CHECKOUT } from "../support/sandbox.js";
 const FILE = path.join(CHECKOUT, "docs/agents.md");
 
 function table(): string {
-  const row = (label: string, cell: (agent) => string) => `| ${[label, ...AGENT_NAMES.map(cell)].join(" | ")} |`;
-  return [
+  const row = (label: string, cell: (agent) => string) => [label, ...AGENT_NAMES.map(cell)];
+  const [head, ...body] = [
     row("", (agent) => setupOf(agent).title),
-    row("---", () => "---"),
     row("Name for `--agent`", (agent) => `\`${agent}\``),
     row("Tested", (agent) => (setupOf(agent).testedLive ? "live" : "from documentation")),
     row("Scopes", (agent) => setupOf(agent).scopes.join(", ")),
     ...Object.entries(ABILITIES).map(([name, { label }]) => row(label, (agent) => supportOf(agent, name).level)),
-  ].join("\n");
+  ];
+  // Aligned as the formatter has it.
+  const widths = head.map((_, at) => Math.max(...[head, ...body].map((cells) => cells[at].length)));
+  return [head, widths.map((width) => "-".repeat(width)), ...body]
+    .map((cells) => `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`)
+    .join("\n");
 }
 
 function limits(agent): string {
