@@ -75,7 +75,10 @@ export class Scope {
 
   /** What hooks have had for the model since the last call, background hooks included. */
   takeMessages(): ModelMessage[] {
-    if (!this.subagent) this.pass(this.engine.takeDelivery());
+    if (!this.subagent) {
+      const { context, feedback, systemMessages } = this.engine.takeDelivery();
+      this.pass({ context: [...context, ...feedback], systemMessages });
+    }
     // Not every provider accepts a system message in mid-conversation.
     return this.untold.splice(0).map((text) => ({ role: "user", content: `<hook_context>\n${text}\n</hook_context>` }));
   }

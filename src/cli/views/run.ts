@@ -42,7 +42,7 @@ function effectsOf({ later, ...outcome }: Trial): string[] {
     ...Object.entries(outcome.output ?? {}).flatMap(([name, value]) => labelled(name, JSON.stringify(value))),
     ...labelled("context", ...outcome.context),
     ...labelled("the user sees", ...outcome.systemMessages),
-    ...labelled("context, later", ...later.context),
+    ...labelled("context, later", ...later.context, ...later.feedback),
     ...labelled("the user sees, later", ...later.systemMessages),
   ];
 }
