@@ -18,12 +18,16 @@ export interface DispatchOptions extends FoldOptions, Pick<HostOptions, "onRunSt
 }
 
 interface Launch {
-  /** Replaced when the handler ends in time to be heard. */
-  run: Run;
+  readonly start: RunStart;
+  /** Set when the handler ends in time to be heard. */
+  run?: Run;
   readonly controller: AbortController;
   /** Undefined once the hook has gone to the background. */
   readonly reading: Promise<Reading | undefined>;
 }
+
+const NO_RESULT: HandlerResult = { stdout: "", stderr: "" };
+const RUNNING: Reading = { status: "running", ignored: [] };
 
 /** Starts the selected hooks together, waits for those that the agent would, and folds their answers. */
 export async function runSelection(selection: Selection, payload: Payload, options: DispatchOptions): Promise<Outcome> {
@@ -53,12 +57,12 @@ export async function runSelection(selection: Selection, payload: Payload, optio
   signal?.removeEventListener("abort", abort);
 
   const ruling = dialect.fold(payload, answers, options);
-  const runs = launches.map(({ run }) => run);
+  const runs = launches.map(({ start, run }) => run ?? runOf(start, NO_RESULT, RUNNING, 0));
   for (const { index, reading } of answers) {
     const [run, lost] = [runs[index], overruled(reading, ruling)];
     if (run && lost.length > 0) runs[index] = { ...run, ignored: [...run.ignored, ...lost] };
   }
-  return { ...ruling, ...(ruling.updatedInput && { originalInput: payload.tool_input }), runs, unmatched };
+  return { runs, unmatched, originalInput: ruling.updatedInput && payload.tool_input, ...ruling };
 }
 
 function launch({ hook, payload }: Selected, options: DispatchOptions): Launch {
@@ -75,11 +79,12 @@ function launch({ hook, payload }: Selected, options: DispatchOptions): Launch {
   const controller = new AbortController();
   if (options.signal?.aborted) controller.abort();
   let answer: (reading?: Reading) => void = () => {};
-  const answered = new Promise<Reading | undefined>((resolve) => {
+  let fail: (error: unknown) => void = () => {};
+  const reading = new Promise<Reading | undefined>((resolve, reject) => {
     answer = resolve;
+    fail = reject;
   });
-  const run: Run = { ...start, status: "running", durationMs: 0, stdout: "", stderr: "", ignored: [] };
-  const launched = { run, controller };
+  const launched: Launch = { start, controller, reading };
 
   let inBackground = dialect.isBackground(hook);
   const onBackground = () => {
@@ -91,9 +96,9 @@ function launch({ hook, payload }: Selected, options: DispatchOptions): Launch {
     const started = performance.now();
     options.onRunStart?.(start);
     const result = await runHandler(hook, payload, {
-      ...options.contextOf(hook),
       signal: controller.signal,
       onBackground,
+      ...options.contextOf(hook),
     });
     const reading = dialect.read(hook, payload, result);
     const ended = runOf(start, result, reading, performance.now() - started);
@@ -113,14 +118,15 @@ function launch({ hook, payload }: Selected, options: DispatchOptions): Launch {
   }
 
   if (inBackground) answer();
-  const done = inBackground ? activity.inSlot(work) : work();
-  activity.track(done, controller);
-  return Object.assign(launched, { reading: Promise.race([answered, done.then(() => answered)]) });
+  activity.track((inBackground ? activity.inSlot(work) : work()).catch(fail), controller);
+  return launched;
 }
 
 function runOf(start: RunStart, result: HandlerResult, { status, error, ignored }: Reading, durationMs: number): Run {
-  const exitCode = start.type === "command" ? result.exitCode : undefined;
-  return { ...start, status, durationMs, error, exitCode, stdout: result.stdout, stderr: result.stderr, ignored };
+  const { id, event, source, path, type, statusMessage } = start;
+  const { stdout, stderr } = result;
+  const exitCode = type === "command" ? result.exitCode : undefined;
+  return { id, event, source, path, type, statusMessage, status, durationMs, error, exitCode, stdout, stderr, ignored };
 }
 
 /** What one hook asked for and did not get, because of the others. */

@@ -45,7 +45,7 @@ export async function selectHooks(
       if (match.refuses) refusing.push({ hook, reason: match.reason });
       continue;
     }
-    const identity = dialect.identityOf?.(hook) ?? selected.size;
+    const identity = (hooks.length > 1 && dialect.identityOf?.(hook)) || selected.size;
     const twin = selected.get(identity);
     if (twin) leaveOut(twin.hook, `it runs once, as ${hook.path} in ${hook.source}`);
     selected.set(identity, { hook, payload: match.payload });

@@ -113,7 +113,11 @@ export class Session {
       return outcome;
     }
     return runSelection(selection, payload, {
-      ...{ dialect, activity, place, permissions, canAsk: host.canAsk },
+      dialect,
+      activity,
+      place,
+      permissions,
+      canAsk: host.canAsk,
       signal: this.#isClosed ? AbortSignal.abort() : signal,
       save: (text) => saveOutput(text, String(payload.session_id), search.env),
       contextOf: (hook) => hookContextOf(context, hook, payload, this.envFiles),

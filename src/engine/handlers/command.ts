@@ -25,7 +25,12 @@ export async function runCommand(
   const [program, ...args] = commandLineOf(handler, context);
   const canAsk = dialect.name === "claude-code";
   const { ending, stdout, stderr } = await runProcess(program, args, {
-    ...{ cwd, env, signal, timeoutMs, drainMs, graceMs },
+    cwd,
+    env,
+    signal,
+    timeoutMs,
+    drainMs,
+    graceMs,
     stdin: JSON.stringify(payload) + lineEnd,
     outputLimit: OUTPUT_LIMIT,
     onStdout: canAsk && onBackground ? watchFirstLine(onBackground) : undefined,

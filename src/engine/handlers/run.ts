@@ -10,11 +10,11 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export async function runHandler(hook: Hook, payload: Payload, context: HandlerContext): Promise<HandlerResult> {
   const { handler } = hook;
   const timeoutMs = Math.min(context.dialect.timeoutOf(hook) * 1000, LONGEST_TIMER_MS);
-  const env = hook.env ? { ...context.env, ...hook.env } : context.env;
+  const own = hook.env ? { ...context, env: { ...context.env, ...hook.env } } : context;
   try {
-    if (handler.type === "command") return await runCommand(handler, payload, { ...context, env }, timeoutMs);
+    if (handler.type === "command") return await runCommand(handler, payload, own, timeoutMs);
     return await toDeadline(timeoutMs, context.signal, async (signal) => {
-      const bounded = { ...context, env, signal };
+      const bounded = { ...own, signal };
       if (handler.type === "http") return (await import("./http.js")).post(handler, payload, bounded);
       if (handler.type === "mcp_tool") return (await import("./mcp.js")).callTool(handler, payload, bounded, timeoutMs);
       return (await import("./model.js")).consult(handler, payload, bounded, timeoutMs);
