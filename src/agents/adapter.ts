@@ -1,10 +1,10 @@
+import type { ToolTable } from "../dialects/tools/table.js";
 import type { AgentName } from "../model/agent.js";
 import type { Capabilities } from "../model/capabilities.js";
 import type { Event } from "../model/event.js";
 import type { JsonObject } from "../model/json.js";
 import type { Environment } from "../model/roots.js";
 import type { Verdict } from "../model/verdict.js";
-import type { ToolTable } from "./common/tool-table.js";
 
 /** The process that the agent started, or runs its plugin in. */
 export interface Surroundings {

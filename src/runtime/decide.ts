@@ -1,9 +1,9 @@
-import type { ToolTable } from "../agents/common/tool-table.js";
 import type { Feature, Situation } from "../builtins/feature.js";
 import { eventsNeeded, FEATURES } from "../builtins/features.js";
 import { guard } from "../builtins/guard/feature.js";
 import { entryFor } from "../builtins/log/entry.js";
 import { appendToLog } from "../builtins/log/files.js";
+import type { ToolTable } from "../dialects/tools/table.js";
 import type { Capabilities } from "../model/capabilities.js";
 import { messageOf } from "../model/errors.js";
 import type { Event } from "../model/event.js";

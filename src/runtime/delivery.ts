@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { inputFor } from "../agents/common/rewrite.js";
-import type { ToolTable } from "../agents/common/tool-table.js";
+import { inputFor } from "../dialects/tools/rewrite.js";
+import type { ToolTable } from "../dialects/tools/table.js";
 import type { Capabilities } from "../model/capabilities.js";
 import type { Event } from "../model/event.js";
 import type { Verdict } from "../model/verdict.js";

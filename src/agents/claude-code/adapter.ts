@@ -1,10 +1,10 @@
+import { COMMON_TOOLS } from "../../dialects/tools/common.js";
 import type { Capabilities } from "../../model/capabilities.js";
 import type { Event, Occurrence } from "../../model/event.js";
 import { asString, type JsonObject } from "../../model/json.js";
 import type { Adapter } from "../adapter.js";
 import { callOf, occurrenceOf, sourceOf } from "../common/decode.js";
 import { encodeCommon, refuseCommon } from "../common/encode.js";
-import { COMMON_TOOLS } from "../common/tools.js";
 import { payloadFromText } from "../resident.js";
 
 const capabilities: Capabilities = {

@@ -1,3 +1,4 @@
+import { COMMON_TOOLS } from "../../dialects/tools/common.js";
 import type { Capabilities } from "../../model/capabilities.js";
 import { asString, type JsonObject } from "../../model/json.js";
 import type { Verdict } from "../../model/verdict.js";
@@ -5,7 +6,6 @@ import type { Adapter } from "../adapter.js";
 import { PLATFORM_SHELL } from "../common/call.js";
 import { occurrenceOf, sourceOf } from "../common/decode.js";
 import { encodeCommon, refuseCommon } from "../common/encode.js";
-import { COMMON_TOOLS } from "../common/tools.js";
 import { payloadFromThread } from "../resident.js";
 
 const TURN_EVENTS = [

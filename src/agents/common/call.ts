@@ -1,7 +1,7 @@
 import path from "node:path";
+import { objectOr } from "../../dialects/tools/fields.js";
+import { argumentOf, findTool, readAction, type ToolTable } from "../../dialects/tools/table.js";
 import type { Shell, ToolAction, ToolCall } from "../../model/tool-call.js";
-import { objectOr } from "./fields.js";
-import { argumentOf, findTool, readAction, type ToolTable } from "./tool-table.js";
 
 /** The shell of an agent that uses PowerShell on Windows. */
 export const PLATFORM_SHELL: Shell = process.platform === "win32" ? "powershell" : "posix";

@@ -1,3 +1,4 @@
+import { mcpActionOf } from "../../dialects/tools/common.js";
 import type { Capabilities } from "../../model/capabilities.js";
 import type { EventOf, Occurrence } from "../../model/event.js";
 import type { JsonObject } from "../../model/json.js";
@@ -5,7 +6,6 @@ import type { ToolCall } from "../../model/tool-call.js";
 import { combine, type Verdict } from "../../model/verdict.js";
 import { readCall } from "../common/call.js";
 import { Recent } from "../common/recent.js";
-import { mcpActionOf } from "../common/tools.js";
 import { asFeedback } from "../common/turn.js";
 import { type Conversation, feedbackOf, type Link, type PluginAdapter, textOf } from "../plugin.js";
 import type { DshHost, Message, Session } from "./host.js";

@@ -1,4 +1,4 @@
-import type { ToolTable } from "../common/tool-table.js";
+import type { ToolTable } from "../../dialects/tools/table.js";
 
 const shell = { command: "command", workdir: "workdir" };
 const editor = "str_replace_editor";

@@ -1,10 +1,10 @@
+import { objectOr } from "../../dialects/tools/fields.js";
 import type { Capabilities } from "../../model/capabilities.js";
 import type { Occurrence } from "../../model/event.js";
 import { asString, type JsonObject } from "../../model/json.js";
 import type { Adapter } from "../adapter.js";
 import { occurrenceOf, sourceOf } from "../common/decode.js";
 import { joined, jsonReply } from "../common/encode.js";
-import { objectOr } from "../common/fields.js";
 import { asFeedback, isFeedback } from "../common/turn.js";
 import { callOf, GEMINI_TOOLS } from "./tools.js";
 

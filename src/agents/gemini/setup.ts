@@ -1,10 +1,10 @@
 import path from "node:path";
 import { parse } from "jsonc-parser";
+import { objectOr } from "../../dialects/tools/fields.js";
 import type { EventType } from "../../model/event.js";
 import type { JsonObject } from "../../model/json.js";
 import { readText } from "../../store/read.js";
 import { hookCommand, MISSING_REFUSAL, MISSING_WARNING, timeoutFor } from "../common/entries.js";
-import { objectOr } from "../common/fields.js";
 import { listOf } from "../common/handlers.js";
 import type { HookGroup } from "../plan.js";
 import type { AgentSetup, InstallFlags, Scope, Site } from "../setup.js";

@@ -1,9 +1,9 @@
+import { objectOr, requireString } from "../../dialects/tools/fields.js";
+import type { ToolTable } from "../../dialects/tools/table.js";
 import { asString, type JsonObject } from "../../model/json.js";
 import type { ToolAction, ToolCall } from "../../model/tool-call.js";
 import { PLATFORM_SHELL, readCall } from "../common/call.js";
-import { objectOr, requireString } from "../common/fields.js";
 import { fromFileUrl, withoutMention } from "../common/path-forms.js";
-import type { ToolTable } from "../common/tool-table.js";
 
 const folder = ["dir_path", "path"];
 const search = { path: folder, pattern: "pattern", glob: ["include_pattern", "include"] };

@@ -1,5 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
+import { mcpActionOf } from "../../dialects/tools/common.js";
+import { objectOr, requireString, textsIn } from "../../dialects/tools/fields.js";
 import type { Capabilities } from "../../model/capabilities.js";
 import type { Event, Occurrence } from "../../model/event.js";
 import { asString, type JsonObject } from "../../model/json.js";
@@ -9,10 +11,8 @@ import { rootsOf } from "../../store/roots.js";
 import type { Adapter } from "../adapter.js";
 import { readCall } from "../common/call.js";
 import { joined, jsonReply } from "../common/encode.js";
-import { objectOr, requireString, textsIn } from "../common/fields.js";
 import { listOf } from "../common/handlers.js";
 import { withHome } from "../common/path-forms.js";
-import { mcpActionOf } from "../common/tools.js";
 import { withoutHalt } from "../common/turn.js";
 import { HERMES_TOOLS } from "./tools.js";
 

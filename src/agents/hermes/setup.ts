@@ -1,8 +1,8 @@
 import path from "node:path";
+import { objectOr } from "../../dialects/tools/fields.js";
 import { asString, type JsonObject, parseObject } from "../../model/json.js";
 import { readText } from "../../store/read.js";
 import { hookCommand } from "../common/entries.js";
-import { objectOr } from "../common/fields.js";
 import { listOf } from "../common/handlers.js";
 import type { YamlList } from "../plan.js";
 import type { AgentSetup, InstallFlags, Site } from "../setup.js";

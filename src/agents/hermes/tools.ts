@@ -1,4 +1,4 @@
-import type { ToolTable } from "../common/tool-table.js";
+import type { ToolTable } from "../../dialects/tools/table.js";
 
 export const HERMES_TOOLS: ToolTable = [
   { name: "terminal", kind: "shell", args: { command: "command", workdir: "workdir" } },

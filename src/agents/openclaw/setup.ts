@@ -1,9 +1,9 @@
 import path from "node:path";
 import { parse } from "jsonc-parser";
+import { objectOr } from "../../dialects/tools/fields.js";
 import type { JsonObject } from "../../model/json.js";
 import { fromJson5 } from "../../store/json5.js";
 import { readText } from "../../store/read.js";
-import { objectOr } from "../common/fields.js";
 import { listOf } from "../common/handlers.js";
 import {
   flagsInLoader,

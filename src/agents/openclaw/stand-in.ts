@@ -1,4 +1,4 @@
-import { objectOr, textsIn } from "../common/fields.js";
+import { objectOr, textsIn } from "../../dialects/tools/fields.js";
 import { handlerIn, type StandIn } from "../stand-in.js";
 import type { OpenClawHooks, OpenClawHost } from "./host.js";
 

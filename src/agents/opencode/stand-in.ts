@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { textsIn } from "../../dialects/tools/fields.js";
 import { messageOf } from "../../model/errors.js";
-import { textsIn } from "../common/fields.js";
 import { textOf } from "../plugin.js";
 import { type Heard, handlerIn, type StandIn } from "../stand-in.js";
 import type { OpenCodeHooks, OpenCodeHost, Part } from "./host.js";

@@ -1,5 +1,5 @@
+import type { ToolTable } from "../../dialects/tools/table.js";
 import type { ToolAction } from "../../model/tool-call.js";
-import type { ToolTable } from "../common/tool-table.js";
 
 const edit = { path: "filePath", oldText: "oldString", newText: "newString" };
 

@@ -1,7 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/server";
-import { requireString } from "../../agents/common/fields.js";
 import type { Setting } from "../../builtins/feature.js";
 import { isMemoryOn } from "../../builtins/memory/feature.js";
+import { requireString } from "../../dialects/tools/fields.js";
 import { UserError } from "../../model/errors.js";
 import type { JsonObject } from "../../model/json.js";
 import { loadPolicy } from "../../policy/load.js";

@@ -1,6 +1,6 @@
-import { inputFor } from "../../agents/common/rewrite.js";
 import type { NativeMove } from "../../agents/move.js";
 import { PROFILES } from "../../agents/profiles.js";
+import { inputFor } from "../../dialects/tools/rewrite.js";
 import type { AgentName } from "../../model/agent.js";
 import { UserError } from "../../model/errors.js";
 import type { ToolAction } from "../../model/tool-call.js";

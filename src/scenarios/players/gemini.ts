@@ -1,9 +1,9 @@
 import { MISSING_REFUSAL } from "../../agents/common/entries.js";
-import { objectOr, textsIn } from "../../agents/common/fields.js";
 import { handlersIn } from "../../agents/common/handlers.js";
 import { GEMINI_EVENTS } from "../../agents/gemini/adapter.js";
 import { geminiCommand, geminiObstacle, geminiSettingsFile, isGeminiEntry } from "../../agents/gemini/setup.js";
 import type { NativeMove, Reading } from "../../agents/move.js";
+import { objectOr, textsIn } from "../../dialects/tools/fields.js";
 import { dataIn } from "../../install/editors/json.js";
 import { valueAt } from "../../install/text/values.js";
 import { asString, isObject, type JsonObject, parseObject } from "../../model/json.js";

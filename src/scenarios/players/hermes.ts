@@ -1,7 +1,7 @@
-import { objectOr, textsIn } from "../../agents/common/fields.js";
 import { listOf } from "../../agents/common/handlers.js";
 import { CONSENT, HERMES_COMMAND, hasConsent, hermesConfigFile, isHermesEntry } from "../../agents/hermes/setup.js";
 import { type NativeMove, type Reading, SILENCE } from "../../agents/move.js";
+import { objectOr, textsIn } from "../../dialects/tools/fields.js";
 import { valueAt } from "../../install/text/values.js";
 import { yamlData } from "../../install/text/yaml-document.js";
 import { asString, isObject, type JsonObject, parseObject } from "../../model/json.js";

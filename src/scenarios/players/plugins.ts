@@ -1,5 +1,4 @@
 import { MISSING_WARNING } from "../../agents/common/entries.js";
-import { objectOr } from "../../agents/common/fields.js";
 import { listOf } from "../../agents/common/handlers.js";
 import { DSH_ROW_ID, dshPatchFile } from "../../agents/dsh/setup.js";
 import {
@@ -11,6 +10,7 @@ import {
 import { opencodeLoader, opencodeObstacle } from "../../agents/opencode/setup.js";
 import { SCOPES } from "../../agents/setup.js";
 import { type PluginAgent, runStandIn } from "../../agents/stand-in.js";
+import { objectOr } from "../../dialects/tools/fields.js";
 import { dataIn } from "../../install/editors/json.js";
 import { yamlData } from "../../install/text/yaml-document.js";
 import { readText } from "../../store/read.js";

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../model/json.js";
 import type { ToolAction } from "../../model/tool-call.js";
 import { objectOr } from "./fields.js";
-import { findTool, namesFor, type Role, type Tool, type ToolTable } from "./tool-table.js";
+import { findTool, namesFor, type Role, type Tool, type ToolTable } from "./table.js";
 
 /**
  * The arguments with which the tool `name` does `action`, the others staying as in `input`.
