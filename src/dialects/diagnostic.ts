@@ -23,6 +23,8 @@ export interface Diagnostic {
   readonly line?: number;
   /** In the agent's own words, where it has any. */
   readonly message: string;
+  /** In plain words, where the agent's own do not name the cause. */
+  readonly cause?: string;
   readonly damage: Damage;
 }
 
@@ -33,6 +35,7 @@ export function jsonPath(keys: KeyPath): string {
 }
 
 /** One message with the file, the path and the damage. */
-export function describeDiagnostic({ file, path, message, damage }: Diagnostic): string {
-  return `${message.includes(file) ? message : `${file}: ${message}`} (at ${path}; ${DAMAGE[damage]})`;
+export function describeDiagnostic({ file, path, message, cause, damage }: Diagnostic): string {
+  const notes = [`at ${path}`, cause, DAMAGE[damage]].filter(Boolean).join("; ");
+  return `${message.includes(file) ? message : `${file}: ${message}`} (${notes})`;
 }

@@ -123,6 +123,14 @@ describe("codex", () => {
     expect(listing.hooks.filter(({ willRun }) => willRun)).toEqual([]);
   });
 
+  test.each([
+    ["\uFEFF{}", "byte order mark"],
+    ["// mine\n{}", "no comments"],
+    [JSON.stringify(on("Stop", command("a", { timeout: 0.5 }))), "whole number"],
+  ])("the warning about %j names the cause, which Codex's does not", async (text, cause) => {
+    expect((await list("codex", { ".codex/hooks.json": text })).warnings).toEqual([expect.stringContaining(cause)]);
+  });
+
   test("commandWindows replaces the command on Windows, before it is hashed", async () => {
     const load = async (handler, platform) =>
       (await parseCodexJson(JSON.stringify(on("Stop", handler)), "f", { platform })).hooks;

@@ -75,9 +75,24 @@ async function parseDocument(text: string, file: string, isJson: boolean, option
     const { line, column } = positionAt(text, offset);
     const what = options.isPlugin ? "plugin hooks config" : "hooks config";
     const message = `failed to parse ${what} ${file}: ${rejection.message} at line ${line} column ${column}`;
-    const cause = text.startsWith("\uFEFF") ? "bom" : code;
-    return rejected({ code: cause, file, path, line: code === "syntax" ? line : undefined, message, damage: "file" });
+    const kind = text.startsWith("\uFEFF") ? "bom" : code;
+    const cause = causeOf(text, rejection);
+    return rejected({
+      code: kind,
+      file,
+      path,
+      line: code === "syntax" ? line : undefined,
+      message,
+      cause,
+      damage: "file",
+    });
   }
+}
+
+function causeOf(text: string, { code, message, offset }: Rejection): string | undefined {
+  if (text.startsWith("\uFEFF")) return "the file starts with a byte order mark";
+  if (code === "syntax" && /^\/[/*]/.test(text.slice(offset - 1))) return "Codex allows no comments";
+  return /^invalid type: map, expected u/.test(message) ? "it must be a whole number, with no point" : undefined;
 }
 
 function rejected(diagnostic: Diagnostic): CodexFile {
