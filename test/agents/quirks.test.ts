@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { asFeedback } from "../../src/agents/common/turn.js";
 import { FEATURES } from "../../src/builtins/features.js";
+import { parsePatch } from "../../src/effects/patch.js";
 import { connect } from "../../src/runtime/plugin.js";
 import { sandbox } from "../support/sandbox.js";
 import { optionsFor, recordingsOf, replayerFor } from "./recordings.js";
@@ -147,6 +148,16 @@ describe("hermes", () => {
     const { send } = await talk({ Stop: { decision: "deny", reason: "Tests fail." } });
     expect(await send("post_llm_call")).toEqual({});
     expect((await send("pre_llm_call")).context).toMatch(/Pass this on to the user: .*Tests fail/);
+  });
+
+  test("a patch's own forms of header are read", async () => {
+    const { send, heard } = await talk();
+    const patch = "***Delete  File:a.md\n*** Move File: profile/b.md -> c.md";
+    await send("pre_tool_call", {}, { tool_name: "patch", tool_input: { mode: "patch", patch } });
+    expect(parsePatch(heard[0].call.patch)).toMatchObject([
+      { kind: "delete", path: "a.md" },
+      { path: "profile/b.md", moveTo: "c.md" },
+    ]);
   });
 
   test("a prompt with a picture is read for its text", async () => {

@@ -14,7 +14,7 @@ import { joined, jsonReply } from "../common/encode.js";
 import { listOf } from "../common/handlers.js";
 import { withHome } from "../common/path-forms.js";
 import { withoutHalt } from "../common/turn.js";
-import { HERMES_TOOLS } from "./tools.js";
+import { HERMES_TOOLS, withCommonPatch } from "./tools.js";
 
 const capabilities: Capabilities = {
   events: [
@@ -81,7 +81,7 @@ function occurrence(name: string, payload: JsonObject, cwd: string, home: string
     const tool = requireString(payload, "tool_name");
     const locate = (file: string) => withHome(file, home);
     const raw = { name: tool, input: payload.tool_input, cwd, id: asString(extra.tool_call_id), locate };
-    return readCall(HERMES_TOOLS, { ...raw, otherwise: mcpActionOf(tool) }, "posix");
+    return withCommonPatch(readCall(HERMES_TOOLS, { ...raw, otherwise: mcpActionOf(tool) }, "posix"));
   };
   const stopping = (key: string) => ({
     lastMessage: text(key),
