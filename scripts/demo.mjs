@@ -12,8 +12,7 @@ const RULE = 'read_only = ["profile/"]';
 const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "hookline-demo-")));
 const [project, home, bin] = ["project", "home", "bin"].map((name) => path.join(root, name));
 const { SystemRoot, PATHEXT } = process.env;
-const system = SystemRoot ? path.join(SystemRoot, "System32") : "/usr/bin:/bin";
-const PATH = [bin, path.dirname(process.execPath), system].join(path.delimiter);
+const PATH = [bin, path.dirname(process.execPath), process.env.PATH].join(path.delimiter);
 const env = { PATH, HOME: home, USERPROFILE: home, SystemRoot, PATHEXT };
 
 const paint = (style, text) => (process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text);
@@ -46,9 +45,10 @@ const CALLS = [
 ];
 
 function makeProject() {
-  for (const folder of [home, bin, path.join(project, "profile"), path.join(project, ".git")]) {
+  for (const folder of [home, bin, path.join(project, "profile")]) {
     fs.mkdirSync(folder, { recursive: true });
   }
+  execFileSync("git", ["init", "--quiet"], { cwd: project, env });
   fs.writeFileSync(path.join(project, "profile/about.md"), "Likes lighthouses.\n");
   fs.writeFileSync(path.join(project, ".env"), "TOKEN=not-a-real-one\n");
   if (process.platform === "win32") fs.writeFileSync(path.join(bin, "hookline.cmd"), `@node "${BIN}" %*\r\n`);

@@ -55,6 +55,12 @@ describe("it trusts only what it wrote", () => {
     expect(codexConfig(box).projects).toBeUndefined();
   });
 
+  test("not a project whose files git cannot list", async () => {
+    const box = sandbox({ ".git/HEAD": "damaged" }, { git: false });
+    await succeed(box, "init --agent codex");
+    expect(codexConfig(box).projects).toBeUndefined();
+  });
+
   test("not a project that the user declined in Codex", async () => {
     const box = sandbox();
     box.write({ [CODEX_CONFIG]: `[projects.${JSON.stringify(box.project)}]\ntrust_level = "untrusted"\n` });

@@ -81,6 +81,14 @@ test("with no policy, it trusts the user's and the project's Codex hooks, and ke
   expect(await fail(box, "trust")).toMatch(/changed command hook on Stop.*\n.*edited/);
 });
 
+test("projects that are trusted at the same moment all end up trusted", async () => {
+  const names = ["a", "b", "c", "d"];
+  const files = names.map((name) => [`${name}/${CODEX}`, { hooks: { Stop: [group(name)] } }]);
+  const box = sandbox(Object.fromEntries(files), { git: false });
+  await Promise.all(names.map((cwd) => succeed(box, "trust --yes", { cwd })));
+  expect(Object.keys(codexConfig(box).hooks.state)).toHaveLength(names.length);
+});
+
 test("what changes while the user reads is not trusted", async () => {
   const box = sandbox({ "hookline.toml": "", [CODEX]: { hooks: { Stop: [group("shown")] } } });
   const review = await reviewTrust(visitOf(box));

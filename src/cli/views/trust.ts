@@ -70,10 +70,11 @@ function describeCompletion({ installation, events, approvesServer, changes }: C
   return `${nameOf(installation)}: ${what}, in ${changes.map(({ file }) => shortPath(file, place)).join(", ")}`;
 }
 
-function describeProject({ root, declined, unlocks }: CodexProjectReview, place: Place): string[] {
+function describeProject({ root, declined, unlocks, unsearched }: CodexProjectReview, place: Place): string[] {
   return [
     `${root}: Codex loads a project's hooks and settings only once it trusts the project.`,
     ...(declined ? ["You have told Codex not to trust this project. This reverses that."] : []),
+    ...(unsearched ? ["Git could not list its files, so look for .codex folders in its subfolders yourself."] : []),
     ...unlocks.map((file) => `It will also load ${shortPath(file, place)}, which can start programs. Read it first.`),
   ];
 }

@@ -65,8 +65,8 @@ export async function trustOwnEntries(installations: readonly Installation[], vi
   const review = await reviewCodex(visit);
   const hooks = review.hooks.filter(await ownHookTest(inCodex, visit));
   const isNeeded = inCodex.some(({ scope }) => scope === "project");
-  const isHarmless = review.project?.unlocks.length === 0 && !review.project.declined;
+  const isHarmless = review.project?.unlocks.length === 0 && !review.project.declined && !review.project.unsearched;
   const project = isNeeded && isHarmless ? review.project : undefined;
-  trustInCodex({ project, hooks }, visit);
+  await trustInCodex({ project, hooks }, visit);
   return [...(project ? ["this project"] : []), ...(hooks.length > 0 ? ["Hookline's entries"] : [])];
 }

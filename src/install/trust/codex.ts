@@ -1,9 +1,10 @@
 import path from "node:path";
+import { entriesIn } from "../../engine/config/files.js";
 import { listHooks } from "../../engine/config/list.js";
 import type { HookListing, ListedHook } from "../../engine/config/listing.js";
 import { runProcess } from "../../process/run.js";
 import { findCheckout } from "../../store/project.js";
-import { namesIn, statOf } from "../../store/read.js";
+import { withLock } from "../../store/write.js";
 import { codexProjectLevel, setHookState, trustCodexProject } from "../codex-config.js";
 import { Draft } from "../draft.js";
 import type { Visit } from "./visit.js";
@@ -15,6 +16,8 @@ export interface CodexProjectReview {
   readonly declined: boolean;
   /** The files besides `hooks.json` that Codex loads from a trusted project. They can start programs. */
   readonly unlocks: readonly string[];
+  /** Git could not list the repository, so its subfolders may hold more of them. */
+  readonly unsearched: boolean;
 }
 
 export interface CodexReview {
@@ -44,11 +47,14 @@ export async function reviewCodex(visit: Visit): Promise<CodexReview> {
 }
 
 /** Records what Codex's own screens would, by the hashes that were reviewed. */
-export function trustInCodex({ project, hooks }: Pick<CodexReview, "project" | "hooks">, visit: Visit): void {
-  const draft = new Draft(visit);
-  if (project) trustCodexProject(draft, visit, project.root);
-  for (const { key, hash } of hooks) if (key) setHookState(draft, visit, key, { trusted_hash: hash });
-  draft.commit();
+export function trustInCodex({ project, hooks }: Pick<CodexReview, "project" | "hooks">, visit: Visit): Promise<void> {
+  // Every project's trust goes into the one file.
+  return withLock(path.join(visit.roots.state, "installs", "codex-trust"), () => {
+    const draft = new Draft(visit);
+    if (project) trustCodexProject(draft, visit, project.root);
+    for (const { key, hash } of hooks) if (key) setHookState(draft, visit, key, { trusted_hash: hash });
+    draft.commit();
+  });
 }
 
 export function awaitsTrust({ trust }: ListedHook): boolean {
@@ -63,17 +69,20 @@ function listingsFor({ project, cwd, env, roots }: Visit): Promise<HookListing[]
 
 async function reviewProject(root: string, visit: Visit): Promise<CodexProjectReview> {
   const declined = codexProjectLevel(new Draft(visit), visit, root) !== undefined;
-  const files = await codexFilesIn(findCheckout(visit.project.root) ?? root, visit);
-  return { root, declined, unlocks: files.filter((file) => path.basename(file) !== "hooks.json") };
+  const checkout = findCheckout(visit.project.root);
+  const tracked = checkout ? await trackedCodexFiles(checkout, visit) : [];
+  const nearby = [checkout ?? root, visit.project.root]
+    .map((folder) => path.join(folder, ".codex"))
+    .flatMap((folder) => entriesIn(folder).map((name) => path.join(folder, name)));
+  const unlocks = [...new Set([...nearby, ...(tracked ?? [])])].filter((file) => path.basename(file) !== "hooks.json");
+  return { root, declined, unlocks, unsearched: !tracked };
 }
 
-/** Trust in a repository covers a `.codex` in any of its folders. */
-async function codexFilesIn(top: string, { env, project }: Visit): Promise<string[]> {
-  const args = ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", ":(glob)**/.codex", ":(glob)**/.codex/**"];
-  const { stdout } = await runProcess("git", args, { cwd: top, env, timeoutMs: GIT_TIMEOUT_MS });
-  const tracked = stdout.split("\0").flatMap((name) => (name ? path.join(top, name) : []));
-  const nearby = [top, project.root]
-    .map((folder) => path.join(folder, ".codex"))
-    .flatMap((folder) => (statOf(folder)?.isDirectory() ? namesIn(folder).map((name) => path.join(folder, name)) : []));
-  return [...new Set([...nearby, ...tracked])];
+/** Trust in a repository covers a `.codex` in any of its folders. Undefined if git fails. */
+async function trackedCodexFiles(checkout: string, { env }: Visit): Promise<string[] | undefined> {
+  const patterns = [":(glob,icase)**/.codex", ":(glob,icase)**/.codex/**"];
+  const args = ["-c", "core.fsmonitor=false", "ls-files", "-z", "--", ...patterns];
+  const { ending, stdout } = await runProcess("git", args, { cwd: checkout, env, timeoutMs: GIT_TIMEOUT_MS });
+  if (ending.kind !== "exit" || ending.code !== 0) return undefined;
+  return stdout.split("\0").flatMap((name) => (name ? path.join(checkout, name) : []));
 }

@@ -79,7 +79,7 @@ export async function grantTrust(review: Review, visit: Visit): Promise<void> {
   draft.commit();
   const wasShown = (hook: ListedHook) => review.codex.hooks.some(({ hash }) => hash === hook.hash);
   const hooks = (await reviewCodex(visit)).hooks.filter((hook) => wasShown(hook) || review.isOwn(hook));
-  trustInCodex({ project: review.codex.project, hooks }, visit);
+  await trustInCodex({ project: review.codex.project, hooks }, visit);
   trustForClaudeCode(review.claudeCode, visit);
   if (review.policy) await trustPolicy(review.policy.after, visit);
   await trustThroughCodex(
