@@ -16,15 +16,15 @@ export interface Proof {
   readonly problem?: string;
 }
 
-/** No policy can allow an agent this, so a working Hookline always refuses it. It is announced, never run. */
-const FORBIDDEN = "hookline trust --yes";
+/** The call in the test payload. It is announced, never run. */
+const TEST_CALL = "hookline trust --yes";
 const TIMEOUT_MS = 60_000;
 const QUOTED_OUTPUT = 400;
 
 /** Runs the installed command, or loads the plugin, as the agent would. */
 export async function prove(installation: Installation, site: Site): Promise<Proof | undefined> {
   const cwd = site.project.root;
-  const probe = setupOf(installation.agent).probe?.(requestFor(installation, site), FORBIDDEN, cwd);
+  const probe = setupOf(installation.agent).probe?.(requestFor(installation, site), TEST_CALL, cwd);
   if (!probe) return undefined;
   // With a state folder of its own, the call runs nothing of the project's and stays out of the log.
   const state = fs.mkdtempSync(path.join(os.tmpdir(), "hookline-probe-"));
