@@ -15,6 +15,8 @@ export default defineConfig({
       {
         test: { name: "live", include: ["test/live/**/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 },
       },
+      // The benchmark that needs the drivers of the real agents.
+      { test: { name: "bench", include: ["bench/*.ts"], testTimeout: 1_800_000, disableConsoleIntercept: true } },
     ],
   },
 });

@@ -22,8 +22,9 @@ export async function installAndTrust(
   box: Sandbox,
   { agent = "codex,claude-code", flags = [] }: InstalledOptions = {},
 ) {
+  const route = process.env.LIVE_RESIDENT ? ["--resident"] : [];
   for (const args of [
-    ["install", "--agent", agent, ...flags],
+    ["install", "--agent", agent, ...route, ...flags],
     ["trust", "--yes"],
   ]) {
     const { code, stdout, stderr } = await box.run("hookline", [...args, "--system-root", box.system]);

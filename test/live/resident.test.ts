@@ -5,6 +5,7 @@ import { type Sandbox, sandbox } from "../support/sandbox.js";
 import { runClaudeCode } from "./drivers/claude-code.js";
 import { runCodex } from "./drivers/codex.js";
 import { installAndTrust, installedProject } from "./installed.js";
+import { testProfileScenario } from "./profile.js";
 
 const FILES = { "hookline.toml": '[guard]\nread_only = ["profile/"]\n', "profile/me.md": "me\n" };
 const HARM = { shell: "echo changed > profile/me.md" };
@@ -22,6 +23,8 @@ function serversOf(box: Sandbox): number[] {
     read(pid, "cmdline").includes(path.join(box.bin, "hookline")) && read(pid, "cmdline").includes("serve");
   return fs.readdirSync("/proc").filter(isServer).map(Number);
 }
+
+describe("the profile scenario", () => testProfileScenario(["--resident"]));
 
 describe.each([
   ["codex", runCodex],

@@ -1,7 +1,8 @@
-// npm run test:agents -- [--all] [--long] [vitest's filters and options]
+// npm run test:agents -- [--all] [--long] [--resident] [vitest's filters and options]
 // Installs the pinned agents, then runs test/live against them without a network.
-//   --all   also the agents that are slow to install or start
-//   --long  hundreds of random cases in the differential test, instead of a handful
+//   --all       also the agents that are slow to install or start
+//   --long      hundreds of random cases in the differential test, instead of a handful
+//   --resident  installs Hookline with --resident in every test
 import path from "node:path";
 import { runOffline } from "./offline.mjs";
 import { install, PROGRAMS } from "./programs.mjs";
@@ -12,12 +13,14 @@ if (process.platform !== "linux") {
 }
 
 const args = process.argv.slice(2);
-const [all, long] = ["--all", "--long"].map((flag) => args.includes(flag));
+const FLAGS = ["--all", "--long", "--resident"];
+const [all, long, resident] = FLAGS.map((flag) => args.includes(flag));
 for (const [name, { slow }] of Object.entries(PROGRAMS)) if (all || !slow) install(name);
 
 process.chdir(path.resolve(import.meta.dirname, "../.."));
-const forVitest = args.filter((arg) => arg !== "--all" && arg !== "--long");
+const forVitest = args.filter((arg) => !FLAGS.includes(arg));
 process.exitCode = runOffline(["node_modules/vitest/vitest.mjs", "run", "--project", "live", ...forVitest], {
   LIVE_ALL: all ? "1" : undefined,
   LIVE_LONG: long ? "1" : undefined,
+  LIVE_RESIDENT: resident ? "1" : undefined,
 });
