@@ -40,6 +40,10 @@ export class Draft {
     return this.stage(file).after?.startsWith(BOM) ?? false;
   }
 
+  dropBom(file: string): void {
+    this.stage(file).after = this.read(file);
+  }
+
   /** `change` gets `""` for a missing or blank file, and gives `""` to have the file removed. */
   edit(file: string, change: (text: string, notes: Notes) => string): void {
     const staged = this.stage(file);

@@ -65,12 +65,12 @@ export function isHermesEntry(entry: JsonObject): boolean {
   return asString(entry.command)?.startsWith(HERMES_COMMAND) ?? false;
 }
 
-/** Whether the user has approved our command for this event. */
-export function hasConsent(site: Site, event: string): boolean {
+/** Whether the user has approved a command, by default ours, for this event. */
+export function hasConsent(site: Site, event: string, command = HERMES_COMMAND): boolean {
   const allowlist = parseObject(readText(path.join(hermesFolder(site), "shell-hooks-allowlist.json")) ?? "");
   return listOf(allowlist?.approvals)
     .map(objectOr)
-    .some((approval) => approval.event === event && approval.command === HERMES_COMMAND);
+    .some((approval) => approval.event === event && approval.command === command);
 }
 
 function listFor(event: string, flags: InstallFlags): YamlList {

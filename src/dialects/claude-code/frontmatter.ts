@@ -6,7 +6,7 @@ const NOTHING: ClaudeCodeFile = { hooks: [], diagnostics: [], settings: {} };
 
 /** The hooks at the top of a skill's or a subagent's Markdown file. `settings.name` is the name that it declares. */
 export async function parseClaudeCodeFrontmatter(text: string, file: string): Promise<ClaudeCodeFile> {
-  const yaml = /^\uFEFF?---[ \t]*\r?\n(.*?)\r?\n---/s.exec(text)?.[1];
+  const yaml = frontmatterIn(text);
   if (!yaml || !/^["']?hooks["']?\s*:/m.test(yaml)) return NOTHING;
   const { parse } = await import("yaml");
   let fields: unknown;
@@ -17,6 +17,10 @@ export async function parseClaudeCodeFrontmatter(text: string, file: string): Pr
     return { ...NOTHING, diagnostics: [{ code: "syntax", file, path: "$", message, damage: "file" }] };
   }
   return isObject(fields) ? parseClaudeCodeSettings({ name: fields.name, hooks: fields.hooks }, file) : NOTHING;
+}
+
+export function frontmatterIn(text: string): string | undefined {
+  return /^\uFEFF?---[ \t]*\r?\n(.*?)\r?\n---/s.exec(text)?.[1];
 }
 
 /** Claude Code forgives a colon in an unquoted top-level text, as in `description: Use when: asked`. */

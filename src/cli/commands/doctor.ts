@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import type { AgentName } from "../../model/agent.js";
+import { type CommonOptions, command, parseAgents, placeOf } from "../command.js";
+import { print, printJson } from "../output.js";
+
+interface DoctorOptions extends CommonOptions {
+  readonly agent?: readonly AgentName[];
+  readonly ignore?: readonly string[];
+  readonly fix?: boolean;
+  readonly all?: boolean;
+  readonly json?: boolean;
+}
+
+export function doctorCommand(): Command {
+  return command(
+    "doctor",
+    "Find the mistakes that keep a hook from firing, or its answer from counting. Runs none of your hooks",
+    "hookline doctor",
+    "hookline doctor --fix",
+    "hookline doctor --agent codex hooks.json",
+  )
+    .argument("[file...]", "check only these files (default: all that the agents load here, and Hookline itself)")
+    .option("--agent <names>", "only these agents, separated by commas; with files, whose they are", parseAgents)
+    .option("--fix", "make the changes that keep your meaning, and show them as a diff")
+    .option("--ignore <rules>", "silence these rules, separated by commas", parseIds)
+    .option("--all", "show harmless findings too")
+    .option("--json", "print every finding as JSON")
+    .action(runDoctor);
+}
+
+function parseIds(ids: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...ids.split(",").map((id) => id.trim())];
+}
+
+async function runDoctor(files: string[], options: DoctorOptions, self: Command): Promise<void> {
+  const { examine } = await import("../../doctor/examine.js");
+  const { RULES } = await import("../../doctor/rules.js");
+  const { annotationsFor, formatExamination, reportAsJson } = await import("../views/doctor.js");
+  const place = placeOf(options);
+  const ignored = options.ignore ?? [];
+  const unknown = ignored.find((id) => !RULES.some((rule) => rule.id === id));
+  if (unknown !== undefined) self.error(`error: there is no rule "${unknown}". A finding names its rule in brackets.`);
+
+  const request = { files, agents: options.agent, rules: RULES.filter(({ id }) => !ignored.includes(id)) };
+  const first = await examine(request, place);
+  const fixed = options.fix ? await (await import("../../doctor/fix.js")).fixAll(first, request.rules, place) : undefined;
+  const examination = fixed ? await examine(request, place) : first;
+  if (examination.findings.some(({ severity }) => severity !== "note")) process.exitCode = 1;
+
+  const view = fixed && (await import("../views/doctor-fix.js"));
+  if (options.json) return printJson({ ...reportAsJson(examination), fixed: fixed && view?.fixedAsJson(fixed) });
+  if (fixed && view) print(`${view.formatFixed(fixed, place)}\n`);
+  print(formatExamination(examination, place, options.all));
+  if (place.env.GITHUB_ACTIONS === "true") for (const line of annotationsFor(examination, place, options.all)) print(line);
+}

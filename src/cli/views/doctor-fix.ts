@@ -1,0 +1,19 @@
+import type { Fixed } from "../../doctor/fix.js";
+import { counted } from "../../doctor/wording.js";
+import type { Place } from "../command.js";
+import { shortPath, visible } from "../output.js";
+import { changeAsJson, formatDiff, paragraphs } from "./changes.js";
+
+export function fixedAsJson({ changes, madeExecutable, awaitingTrust }: Fixed) {
+  return { changes: changes.map(changeAsJson), madeExecutable, awaitingTrust };
+}
+
+export function formatFixed({ changes, madeExecutable, awaitingTrust }: Fixed, place: Place): string {
+  const done = paragraphs(
+    ...changes.map((change) => formatDiff(change, place)),
+    madeExecutable.map((file) => `chmod +x ${visible(shortPath(file, place))}`).join("\n"),
+    awaitingTrust > 0 &&
+      `Codex will ask for trust again: it skips ${counted(awaitingTrust, "changed hook")} until you run\n\`hookline trust\`, or review ${awaitingTrust > 1 ? "them" : "it"} under /hooks.`,
+  );
+  return done || "There was nothing that --fix could mend.";
+}

@@ -1,0 +1,116 @@
+import path from "node:path";
+import type { Examination } from "../../doctor/examine.js";
+import type { Finding } from "../../doctor/finding.js";
+import type { Excerpt } from "../../doctor/sources/lines.js";
+import { counted, listed } from "../../doctor/wording.js";
+import type { Place } from "../command.js";
+import { paint, shortPath, visible } from "../output.js";
+import { widthOf } from "../table.js";
+
+const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
+const WIDTH = 80;
+const MOST_LINES_NAMED = 8;
+/** How much of a long line is kept before the marker. */
+const LEAD = 28;
+
+export function reportAsJson({ findings, sources }: Examination) {
+  return {
+    findings: findings.map(({ edits, excerpt, inScript, ...finding }) => ({
+      ...finding,
+      fixable: edits.length > 0,
+      script: inScript && { file: inScript.file, line: inScript.line, column: inScript.column },
+    })),
+    files: sources.map(({ file, agent }) => ({ file, agent })),
+  };
+}
+
+export function formatExamination(examination: Examination, place: Place, showsNotes = false): string {
+  const alike = new Map<string, [Finding, ...Finding[]]>();
+  for (const finding of shown(examination, showsNotes)) {
+    const name = [finding.file, finding.rule, finding.severity, finding.message, finding.inScript?.file].join();
+    if (!alike.get(name)?.push(finding)) alike.set(name, [finding]);
+  }
+  const blocks = [...alike.values()].map(([first, ...others]) => formatFinding(first, others, place));
+  return [...blocks, summaryOf(examination, showsNotes)].join("\n\n");
+}
+
+/** GitHub Actions' workflow commands, which put each finding beside its line. */
+export function annotationsFor(examination: Examination, { env, project }: Place, showsNotes = false): string[] {
+  const escaped = (text: string, special = /[%\r\n]/g) => text.replace(special, encodeURIComponent);
+  return shown(examination, showsNotes).map(({ severity, file, line, column, rule, message, fix }) => {
+    const name = path.relative(env.GITHUB_WORKSPACE ?? project.root, file).replaceAll(path.sep, "/");
+    const where = `file=${escaped(name, /[%\r\n:,]/g)},line=${line},col=${column},title=${rule}`;
+    return `::${severity === "note" ? "notice" : severity} ${where}::${visible(escaped(fix ? `${message}\n${fix}` : message))}`;
+  });
+}
+
+function shown({ findings }: Examination, showsNotes: boolean): Finding[] {
+  return findings.filter(({ severity }) => showsNotes || severity !== "note");
+}
+
+function formatFinding(finding: Finding, others: readonly Finding[], place: Place): string {
+  const { severity, rule, message, fix, excerpt, inScript } = finding;
+  const where = ({ file, line, column }: Pick<Finding, "file" | "line" | "column">) => oneLine(`${shortPath(file, place)}:${line}:${column}`);
+  const lines = [...new Set(others.map(({ line }) => String(line)))];
+  const more = lines.length > MOST_LINES_NAMED ? [`${lines.length - MOST_LINES_NAMED} more`] : [];
+  return [
+    `${paint("bold", excerpt ? where(finding) : oneLine(shortPath(finding.file, place)))}: ${paint(COLOURS[severity], severity)} [${rule}]`,
+    wrapped(message, "  "),
+    excerpt && formatExcerpt(excerpt, COLOURS[severity]),
+    inScript && `  in ${where(inScript)}\n${formatExcerpt(inScript, COLOURS[severity])}`,
+    fix && wrapped(fix, "  fix: "),
+    lines.length > 0 && wrapped(`${lines.length > 1 ? "lines" : "line"} ${listed([...lines.slice(0, MOST_LINES_NAMED), ...more])}`, "  also: "),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** The line, cut to the terminal's width around the marked part, with a marker under it. */
+function formatExcerpt({ line, column, length, text }: Excerpt, colour: (typeof COLOURS)[keyof typeof COLOURS]): string {
+  const gutter = `${String(line).padStart(5)} | `;
+  const room = WIDTH - gutter.length;
+  const start = column - 1;
+  const [before, marked, after] = [text.slice(0, start).trimStart().slice(-WIDTH), text.slice(start, start + length).slice(0, WIDTH), text.slice(start + length).slice(0, WIDTH)].map(oneLine) as [string, string, string];
+  const spare = Math.max(LEAD, room - widthOf(marked + after));
+  const lead = widthOf(before) > spare ? `…${[...fitted([...before].reverse().join(""), spare - 1)].reverse().join("")}` : before;
+  const rest = room - widthOf(lead);
+  const tail = widthOf(marked + after) > rest ? `${fitted(marked + after, rest - 1)}…` : marked + after;
+  const marker = "^".repeat(Math.max(1, Math.min(widthOf(marked), rest)));
+  return `${paint("dim", gutter)}${lead}${tail}\n${paint("dim", "| ".padStart(gutter.length))}${" ".repeat(widthOf(lead))}${paint(colour, marker)}`;
+}
+
+function fitted(text: string, width: number): string {
+  const characters = [...text].slice(0, width);
+  while (widthOf(characters.join("")) > width) characters.pop();
+  return characters.join("");
+}
+
+function oneLine(text: string): string {
+  return visible(text).replace(/[\t\n]/g, " ");
+}
+
+/** Lines after the first are indented as far as the label reaches. */
+function wrapped(text: string, label = ""): string {
+  const lines: string[] = [];
+  for (const word of oneLine(text).split(" ")) {
+    const last = lines.at(-1);
+    if (last !== undefined && widthOf(`${label}${last} ${word}`) <= WIDTH) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return label + lines.join(`\n${" ".repeat(label.length)}`);
+}
+
+function summaryOf({ findings, sources, hookCount }: Examination, showsNotes: boolean): string {
+  if (hookCount === 0 && findings.length === 0) return "No hooks were found.";
+  const count = (severity: string) => findings.filter((finding) => finding.severity === severity).length;
+  const problems = ["error", "warning"].flatMap((severity) => (count(severity) > 0 ? counted(count(severity), severity) : []));
+  const fixable = findings.filter(({ edits }) => edits.length > 0).length;
+  const scope = `${counted(hookCount, "hook")} in ${counted(new Set(sources.map(({ file }) => file)).size, "file")}`;
+  return [
+    paint(problems.length > 0 ? "red" : "green", `Checked ${scope}: ${listed(problems) || "no problems"}.`),
+    fixable > 0 && `--fix mends ${fixable} of them.`,
+    count("note") > 0 && !showsNotes && `--all shows ${counted(count("note"), "harmless finding")}.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

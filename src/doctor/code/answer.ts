@@ -1,0 +1,40 @@
+import type { Reading } from "../../dialects/dialect.js";
+import { DIALECTS } from "../../dialects/dialects.js";
+import type { IgnoredField } from "../../dialects/outcome.js";
+import { parseObject } from "../../model/json.js";
+import type { Entry } from "../sources/entries.js";
+import { dialectOf } from "../sources/source.js";
+import { type Ending, type Print, UNKNOWN } from "./code.js";
+
+/** What the agent would make of this output, by its own rules. Undefined for an agent or event that has none here. */
+export function readAs(entry: Entry, stdout: string, exitCode = 0, stderr = ""): Reading | undefined {
+  const name = dialectOf(entry);
+  const { event, source } = entry;
+  if (!name || !DIALECTS[name].hasEvent(event)) return undefined;
+  const hook = { event, source: source.file, path: "$", handler: { type: "command", command: "" } } as const;
+  // An MCP tool's result may be replaced by anything, so no rewrite is held against the hook.
+  return DIALECTS[name].read(hook, { hook_event_name: event, tool_name: "mcp__any__tool" }, { exitCode, stdout, stderr });
+}
+
+export function exit2Blocks(entry: Entry): boolean {
+  return readAs(entry, "", 2, "reason")?.blocks ?? ["BeforeTool", "pre_tool_call"].includes(entry.event);
+}
+
+export function stdoutOf({ prints }: Ending): Print[] {
+  return prints.filter(({ stream, text }) => stream === "stdout" && text.trim());
+}
+
+export function isJson({ text }: Print): boolean {
+  return text.trimStart().startsWith("{");
+}
+
+/** The parts of an answer that do nothing, leaving out those that turn on a value that is not known. */
+export function lossesIn(entry: Entry, text: string, exitCode?: number): IgnoredField[] {
+  if (text.includes(UNKNOWN) && !parseObject(text.slice(text.indexOf("{")))) return [];
+  const ignored = readAs(entry, text, exitCode, "reason")?.ignored ?? [];
+  return ignored.filter(({ field, reason }) => field !== "exit code" && !(field + reason).includes(UNKNOWN));
+}
+
+export function isInvented({ reason }: IgnoredField): boolean {
+  return /not a known field|belongs inside/.test(reason);
+}

@@ -1,0 +1,114 @@
+import path from "node:path";
+import { listOf } from "../../agents/common/handlers.js";
+import { VOCABULARY } from "../../dialects/vocabulary.js";
+import { asString, type JsonObject } from "../../model/json.js";
+import { commandsIn } from "../../shell/commands.js";
+import { LimitError, parseShell } from "../../shell/parse.js";
+import type { Node, Part, Word } from "../../shell/syntax.js";
+import { findCheckout } from "../../store/project.js";
+import { dialectOf, type Origin } from "../sources/source.js";
+import type { Code } from "./code.js";
+import { inlineCodeOf, type Launch, launchesIn } from "./launch.js";
+import { readProgram } from "./program.js";
+import type { Script, ScriptReader } from "./scripts.js";
+import { readShell } from "./shell.js";
+import { textOf } from "./words.js";
+
+export const GIT_ROOT = "$(git rev-parse --show-toplevel)";
+
+/** A command handler, taken apart. */
+export interface Command {
+  readonly text: string;
+  /** Absent where no POSIX shell reads it: with `args`, under PowerShell, and in Hermes. */
+  readonly shell?: Node;
+  readonly syntaxError?: string;
+  /** With the script, where its place can be told. */
+  readonly launches: readonly (Launch & { readonly script?: Script })[];
+  /** The command itself, the code that it hands to interpreters, and its scripts. */
+  readonly codes: readonly Code[];
+}
+
+export function readCommand(handler: JsonObject, origin: Origin, scripts: ScriptReader): Command | undefined {
+  const text = asString(handler.command);
+  if (!text?.trim() || (handler.type ?? "command") !== "command") return undefined;
+  const isClaudeCode = origin.agent === "claude-code";
+  const isExecForm = isClaudeCode && Array.isArray(handler.args);
+  const unread = { text, launches: [], codes: [] };
+  if (isClaudeCode && handler.shell === "powershell" && !isExecForm) return unread;
+  try {
+    const { body, errors } = isExecForm ? { body: execForm(text, handler.args), errors: [] } : parseShell(text);
+    const launches = launchesIn(body).map((launch) => {
+      const file = resolve(launch, origin);
+      return { ...launch, script: file === undefined ? undefined : scripts(file) };
+    });
+    const hasShell = !isExecForm && origin.agent !== "hermes";
+    const codes = [
+      ...(hasShell ? [readShell(text, body)] : []),
+      ...inlineCodes(body),
+      ...new Set(launches.flatMap(({ script }) => script?.code ?? [])),
+    ];
+    return { text, shell: hasShell ? body : undefined, syntaxError: errors[0]?.message, launches, codes };
+  } catch (error) {
+    if (error instanceof LimitError) return unread;
+    throw error;
+  }
+}
+
+function inlineCodes(body: Node): Code[] {
+  return commandsIn(body).flatMap((command) => {
+    const { text, isShell } = inlineCodeOf(command) ?? {};
+    return text ? (isShell ? readShell(text, parseShell(text).body) : readProgram(text)) : [];
+  });
+}
+
+/** Claude Code fills in `${CLAUDE_…}` and nothing else. */
+function execForm(program: string, args: unknown): Node {
+  const wordOf = (source: string): Word => ({
+    source,
+    parts: source
+      .split(/\$\{(CLAUDE_\w+)\}/)
+      .flatMap((text, at): Part[] =>
+        at % 2 ? [{ kind: "variable", name: text, quoted: true }] : text ? [{ kind: "text", text, quoted: true }] : [],
+      ),
+  });
+  return { kind: "command", assignments: [], redirects: [], words: [program, ...listOf(args)].map(String).map(wordOf) };
+}
+
+export function isRelative({ parts: [first] }: Word): boolean {
+  return first?.kind === "text" && !/^(?:[/~$%]|[A-Za-z]:)/.test(first.text);
+}
+
+export function isGitRoot(part: Part | undefined): boolean {
+  const words = part?.kind === "output" ? commandsIn(part.body)[0]?.words : undefined;
+  return words?.map(textOf).join(" ") === "git rev-parse --show-toplevel";
+}
+
+/** The file that a word names, if that can be told. */
+function resolve({ word, afterCd }: Launch, origin: Origin): string | undefined {
+  const [first, ...rest] = word.parts;
+  if (!first || rest.some(({ kind }) => kind !== "text") || /[*?$\\]/.test(textOf(word))) return undefined;
+  const tail = textOf({ source: "", parts: rest });
+  if (first.kind !== "text") {
+    const folder = folderOf(first, origin);
+    return folder && path.normalize(folder + tail);
+  }
+  const whole = first.text + tail;
+  if (isRelative(word)) return origin.project && !afterCd ? path.join(origin.project, whole) : undefined;
+  if (whole.startsWith("~/") && !first.quoted) return origin.home && path.join(origin.home, whole.slice(2));
+  return origin.home && path.isAbsolute(whole) ? whole : undefined;
+}
+
+function folderOf(part: Part, origin: Origin): string | undefined {
+  const { project, home, pluginRoot } = origin;
+  if (isGitRoot(part)) return project && findCheckout(project);
+  if (part.kind !== "variable") return undefined;
+  if (part.name === "HOME") return home;
+  if (/^(?:CLAUDE_)?PLUGIN_ROOT$/.test(part.name)) return pluginRoot;
+  return projectVariablesOf(origin).includes(part.name) || (part.operator === ":-" && part.name.endsWith("_PROJECT_DIR")) ? project : undefined;
+}
+
+export function projectVariablesOf(origin: Pick<Origin, "agent">): readonly string[] {
+  const dialect = dialectOf(origin);
+  if (dialect) return VOCABULARY[dialect].projectVariables;
+  return origin.agent === "gemini" ? ["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"] : [];
+}

@@ -1,0 +1,58 @@
+import fs from "node:fs";
+import path from "node:path";
+import { codeOf, messageOf } from "../../model/errors.js";
+import { LimitError, parseShell } from "../../shell/parse.js";
+import { statOf } from "../../store/read.js";
+import type { Code } from "./code.js";
+import { readProgram } from "./program.js";
+import { readShell } from "./shell.js";
+
+const LIMIT_KIB = 256;
+
+export interface Script {
+  readonly file: string;
+  readonly exists: boolean;
+  readonly isExecutable: boolean;
+  readonly firstLine?: string;
+  /** Absent for a language that is not read. */
+  readonly code?: Code;
+  /** Why it was not read. */
+  readonly passedOver?: string;
+}
+
+export type ScriptReader = (file: string) => Script;
+
+/** Reads each file once, however many hooks run it. */
+export function scriptReader(): ScriptReader {
+  const known = new Map<string, Script>();
+  return (file) => {
+    const script = known.get(file) ?? readScript(file);
+    known.set(file, script);
+    return script;
+  };
+}
+
+function readScript(file: string): Script {
+  let found: Script = { file, exists: true, isExecutable: true };
+  try {
+    const stats = statOf(file);
+    if (!stats) return { ...found, exists: false };
+    if (!stats.isFile()) return { ...found, passedOver: "it is not a regular file" };
+    found = { ...found, isExecutable: process.platform === "win32" || (stats.mode & 0o111) !== 0 };
+    if (stats.size > LIMIT_KIB * 1024) return { ...found, passedOver: `it is larger than ${LIMIT_KIB} KiB` };
+    const text = fs.readFileSync(file, "utf8");
+    if (text.includes("\0")) return { ...found, passedOver: "it is a binary file" };
+    return { ...found, firstLine: text.split("\n", 1)[0], code: codeIn(file, text.replace(/^\uFEFF/, "")) };
+  } catch (error) {
+    if (!codeOf(error) && !(error instanceof LimitError)) throw error;
+    const isLoop = codeOf(error) === "ELOOP";
+    return { ...found, passedOver: isLoop ? "its symlinks form a loop" : (messageOf(error).split(",")[0] ?? "") };
+  }
+}
+
+function codeIn(file: string, whole: string): Code | undefined {
+  const text = whole.replaceAll("\r\n", "\n");
+  const language = `${/^#!.*/.exec(text)?.[0] ?? ""} ${path.extname(file)}`;
+  if (/\b(?:python[\d.]*|node|bun|deno|tsx)\b|\.(?:py|[cm]?[jt]s)$/.test(language)) return readProgram(text, { file, text });
+  return /\b(?:ba|z|da|k)?sh\b/.test(language) ? readShell(text, parseShell(text).body, { file, text }) : undefined;
+}

@@ -1,0 +1,71 @@
+import fs from "node:fs";
+import path from "node:path";
+import { loadFile } from "../engine/config/files.js";
+import type { Visit } from "../install/trust/visit.js";
+import { AGENT_NAMES, type AgentName } from "../model/agent.js";
+import { UserError } from "../model/errors.js";
+import { checkSource } from "./check.js";
+import { scriptReader } from "./code/scripts.js";
+import { type Finding, placer } from "./finding.js";
+import type { Rule } from "./rule.js";
+import { formatOf, readDocument } from "./sources/document.js";
+import { countHooks } from "./sources/entries.js";
+import { identify } from "./sources/identify.js";
+import { DECLARATIVE, loadSource, type Source } from "./sources/source.js";
+import { distinct, type Survey, surveyOf } from "./survey.js";
+
+export interface Request {
+  /** Without any, whatever the agents would load here, and Hookline itself. */
+  readonly files: readonly string[];
+  readonly agents?: readonly AgentName[];
+  readonly rules: readonly Rule[];
+}
+
+export interface Examination {
+  readonly sources: readonly Source[];
+  readonly hookCount: number;
+  /** By file, then by line. */
+  readonly findings: readonly Finding[];
+}
+
+/** Reads configuration and scripts, and runs none of them. */
+export async function examine({ files, agents, rules }: Request, visit: Visit): Promise<Examination> {
+  const survey = files.length === 0 ? await surveyOf(visit, agents ?? AGENT_NAMES) : undefined;
+  const sources = survey?.sources ?? (await Promise.all(files.map((file) => loadNamed(file, agents, visit)))).flat();
+  const scripts = scriptReader();
+  const found = await Promise.all([...sources.map((source) => checkSource(source, rules, scripts)), survey ? checkSite(survey, rules) : []]);
+  const findings = distinct(found.flat(), ({ rule, file, path, line, message }) => [rule, file, path, line, message].join());
+  return {
+    sources,
+    hookCount: sources.reduce((sum, source) => sum + countHooks(source), 0),
+    findings: findings.sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1)),
+  };
+}
+
+async function loadNamed(name: string, agents: Request["agents"], visit: Visit): Promise<Source[]> {
+  const file = path.resolve(visit.cwd, name);
+  if (!fs.lstatSync(file, { throwIfNoEntry: false })) throw new UserError(`there is no file ${name}.`);
+  const named = DECLARATIVE.filter((agent) => agents?.includes(agent));
+  if (agents && named.length === 0) throw new UserError(`only the files of ${DECLARATIVE.join(", ")} can be named.`);
+  return Promise.all(identify(file, await textOf(file), named, visit).map(loadSource));
+}
+
+async function checkSite(survey: Survey, rules: readonly Rule[]): Promise<Finding[]> {
+  const placers = new Map(survey.sources.map((source) => [source.file, placer(source.file, source)]));
+  const isCi = !["", "0", "false"].includes(survey.visit.env.CI ?? "");
+  const findings: Finding[] = [];
+  for (const rule of rules) {
+    for (const remark of [(await rule.site?.(survey)) ?? []].flat()) {
+      const { file } = remark;
+      const place = placers.get(file) ?? placer(file, await readDocument((await textOf(file)).replace(/^\uFEFF/, ""), formatOf(file)));
+      placers.set(file, place);
+      findings.push(place(rule, rule.personal && isCi ? { ...remark, severity: "note" } : remark));
+    }
+  }
+  return findings;
+}
+
+async function textOf(file: string): Promise<string> {
+  const loaded = await loadFile(file, (text) => text);
+  return typeof loaded === "string" ? loaded : "";
+}

@@ -1,0 +1,70 @@
+import { jsonPath } from "../dialects/diagnostic.js";
+import type { AgentName } from "../model/agent.js";
+import type { KeyPath } from "../store/toml-lines.js";
+import type { Edit, Mark, PlacedRemark, Rule, Severity } from "./rule.js";
+import type { Document, Span } from "./sources/document.js";
+import { type Excerpt, excerpter } from "./sources/lines.js";
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly agent?: AgentName;
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  /** Such as `$.hooks.Stop[0].hooks[1].command`. */
+  readonly path: string;
+  readonly message: string;
+  readonly fix?: string;
+  readonly edits: readonly Edit[];
+  /** Absent for a finding about a file as a whole. */
+  readonly excerpt?: Excerpt;
+  /** The place in a script that the command runs. */
+  readonly inScript?: Excerpt;
+}
+
+/** Gives the remarks about one file their lines and columns. */
+export function placer(file: string, document: Document): (rule: Rule, remark: PlacedRemark) => Finding {
+  const excerptAt = excerpter(file, document.text);
+  return (rule, remark) => {
+    const { agent, message, fix, keys = [], mark, edits = [] } = remark;
+    const span = spanOf(document, remark);
+    const excerpt = span && excerptAt(span);
+    const { line = remark.line ?? 1, column = 1 } = excerpt ?? {};
+    const [severity, path] = [remark.severity ?? rule.severity, remark.path || jsonPath(keys)];
+    return { rule: rule.id, severity, agent, file, line, column, path, message, fix, edits, excerpt, inScript: inScript(mark) };
+  };
+}
+
+/** The way back from `jsonPath`. */
+export function keysOf(path: string): KeyPath {
+  return [...path.slice(1).matchAll(/\.([\w$]+)|\[(\d+|"(?:\\.|[^"\\])*")\]/g)].map(([, name, json]) => name ?? JSON.parse(json ?? ""));
+}
+
+function spanOf(document: Document, { keys = [], offset, line, onKey, mark }: PlacedRemark): Span | undefined {
+  const { text } = document;
+  if (offset !== undefined) return { start: offset, end: offset + 1 };
+  if (line !== undefined) {
+    const lines = text.split("\n", line);
+    const end = lines.join("\n").length;
+    return text ? { start: end - (lines.at(-1) ?? "").trimStart().length, end } : undefined;
+  }
+  const found = keys.map((_, cut) => keys.slice(0, keys.length - cut)).reduce<ReturnType<Document["find"]>>((first, each) => first ?? document.find(each), undefined);
+  if (!found) return undefined;
+  const { key, value } = found;
+  const written = text.slice(value.start, value.end);
+  if (key && (onKey || /^[[{]\s*\n/.test(written))) return key;
+  return (mark && !mark.script && within(written, value.start, mark.text)) || value;
+}
+
+/** Where a piece of a string stands in the string as it is written, with or without escapes. */
+function within(written: string, start: number, piece: string): Span | undefined {
+  const form = [JSON.stringify(piece).slice(1, -1), piece].find((each) => each && written.includes(each));
+  return form ? { start: start + written.indexOf(form), end: start + written.indexOf(form) + form.length } : undefined;
+}
+
+function inScript(mark: Mark | undefined): Excerpt | undefined {
+  if (!mark?.script) return undefined;
+  const start = Math.max(0, mark.offset ?? mark.script.text.indexOf(mark.text));
+  return excerpter(mark.script.file, mark.script.text)({ start, end: start + mark.text.length });
+}

@@ -1,0 +1,144 @@
+// What the agent makes of the things that a hook prints.
+import { parseObject } from "../../model/json.js";
+import { isInvented, isJson, lossesIn, readAs, stdoutOf } from "../code/answer.js";
+import { type Code, type Ending, search, UNKNOWN } from "../code/code.js";
+import type { Remark, Rule } from "../rule.js";
+import type { Entry } from "../sources/entries.js";
+import { listed, titleOf } from "../wording.js";
+import { codesByHook } from "./reach.js";
+
+const STOPS = ["Stop", "SubagentStop"];
+
+const inventedOutputField: Rule = {
+  id: "invented-output-field",
+  severity: "error",
+  summary: "The hook prints a field that the agent does not read. In Codex, that voids the whole answer.",
+  together: eachEnding(({ prints, exitCode }, entry) => {
+    for (const { text, stream, mark } of prints.filter(isJson)) {
+      const invented = lossesIn(entry, text).filter(isInvented);
+      const [first] = invented;
+      if (!first) continue;
+      const { blocks, context, permission, systemMessage } = readAs(entry, text) ?? {};
+      const isHarmless = stream === "stderr" || exitCode === 2 || blocks || context || permission || systemMessage;
+      const effect = stream === "stderr" ? ", and takes JSON on stderr for plain text" : first.voids ? ", so it drops the whole answer" : "";
+      return {
+        mark,
+        severity: isHarmless ? "note" : undefined,
+        message: `${titleOf(entry)} reads no ${listed(invented.map(({ field }) => `"${field}"`), "or")} here${effect}.`,
+        fix: first.reason.includes("belongs") ? `Move it inside "hookSpecificOutput", beside "hookEventName": "${entry.event}".` : 'Use "decision": "block" with a "reason", or "systemMessage" for the user.',
+      };
+    }
+    return undefined;
+  }),
+};
+
+const answerVoided: Rule = {
+  id: "answer-voided",
+  severity: "error",
+  summary: "The agent drops this answer whole: a value that it refuses, text around the JSON, or the wrong exit code.",
+  together: eachEnding((ending, entry, code) => {
+    const prints = stdoutOf(ending);
+    const answer = prints.find(isJson);
+    if (!answer || prints.some(({ text }) => text.startsWith(UNKNOWN))) return undefined;
+    if (!readAs(entry, "")) return foreignAnswer(answer.text, entry, code);
+    const text = prints.map((each) => each.text).join("");
+    const loss = lossesIn(entry, text, ending.exitCode).find((each) => each.voids && !isInvented(each));
+    if (!loss) return undefined;
+    const subject = loss.field === "stdout" ? "" : ` over ${loss.field}`;
+    return {
+      mark: answer.mark,
+      severity: ending.exitCode === 2 && readAs(entry, text, 2, /&2|stderr|console\.error/.test(code.text) ? "reason" : "")?.blocks ? "note" : undefined,
+      message: `${titleOf(entry)} drops this answer${subject}: ${loss.reason}.`,
+      fix: cureFor(loss.field, loss.reason, entry),
+    };
+  }),
+};
+
+const answerIgnored: Rule = {
+  id: "answer-ignored",
+  severity: "warning",
+  summary: "The answer is accepted, but has no effect on this event.",
+  together: eachEnding((ending, entry, code) => {
+    const [print, ...others] = stdoutOf(ending);
+    if (!print || others.length > 0 || ending.exitCode) return undefined;
+    const { mark, text } = print;
+    const reading = readAs(entry, text);
+    if (entry.event === "PreToolUse" && reading?.stops && !reading.blocks) {
+      return { mark, message: 'On "continue": false, Claude Code ends the turn but still runs the tool.', fix: 'Add "permissionDecision": "deny".' };
+    }
+    const isOnlyText = !code.script && code.shell?.kind === "command" && /\p{L}/u.test(text) && /^P\w+ToolUse$|^PostCompact$/.test(entry.event);
+    const loss = lossesIn(entry, text).find((each) => !each.voids && !isInvented(each) && (isJson(print) ? ["decision", "continue"].includes(each.field) : isOnlyText));
+    if (!loss) return undefined;
+    const fix = isJson(print) ? "Move the hook to an event that can block." : cureFor("additionalContext", "", entry);
+    return { mark, message: `${titleOf(entry)} ignores ${isJson(print) ? `"${loss.field}"` : "this, and the model never sees it"}: ${loss.reason}.`, fix };
+  }),
+};
+
+const plainTextOnStop: Rule = {
+  id: "plain-text-on-stop",
+  severity: "error",
+  summary: "Text printed on Stop never reaches the model, and fails the hook in Codex.",
+  together: eachEnding((ending, entry, code) => {
+    const prints = stdoutOf(ending);
+    const [first] = prints;
+    if (!STOPS.includes(entry.event) || !readAs(entry, "") || !first || ending.exitCode || prints.some(isJson)) return undefined;
+    if (!/^[^\uE000\\]*\p{L}{2}/u.test(first.text)) return undefined;
+    const isCodex = entry.agent === "codex";
+    return {
+      mark: first.mark,
+      severity: !isCodex && code.script ? "note" : undefined,
+      message: isCodex ? `Codex takes plain text on ${entry.event} for a failed hook, and the model never sees it.` : `Claude Code does not pass plain text on ${entry.event} to the model.`,
+      fix: 'Print {"systemMessage": "…"} for the user, or {"decision": "block", "reason": "…"} to send the agent back.',
+    };
+  }),
+};
+
+export const ANSWER_RULES = [inventedOutputField, answerVoided, answerIgnored, plainTextOnStop];
+
+/** A check of each way in which each hook can end. The gravest remark about a hook is kept. */
+export function eachEnding(check: (ending: Ending, entry: Entry, code: Code) => Remark | undefined) {
+  return (entries: readonly Entry[]): Remark[] =>
+    codesByHook(entries).flatMap(([entry, codes]) => {
+      const remarks = codes.filter((code) => isHeard(code, entry)).flatMap((code) =>
+        code.endings.flatMap((ending) => {
+          const remark = check(ending, entry, code);
+          return remark ? { ...remark, ...(servesSeveralAgents(code) && { severity: "note" as const }) } : [];
+        }),
+      );
+      const remark = remarks.find(({ severity }) => severity !== "note") ?? remarks[0];
+      return remark ? { ...remark, keys: [...entry.keys, "command"] } : [];
+    });
+}
+
+/** What an inner program prints and exits with counts only if the command passes it on as it is. */
+function isHeard(code: Code, { command }: Entry): boolean {
+  if (!command?.shell || code === command.codes[0]) return true;
+  return !/\$\((?!git )|[|;]|(?<!2)>/.test(command.text.replace(/'[^']*'|(?<= -[ce] )"(?:\\.|[^"\\])*"/g, ""));
+}
+
+/** Such a script has an answer for each agent, and which one this agent gets cannot be told. */
+function servesSeveralAgents(code: Code): boolean {
+  return code.script !== undefined && /(?<![./])\b(?:codex|copilot|gemini|cursor_)(?![\w-]*\/)/i.test(code.text);
+}
+
+/** Gemini CLI and Hermes, given Claude Code's answers. */
+function foreignAnswer(text: string, entry: Entry, code: Code): Remark | undefined {
+  const { decision, action } = parseObject(text) ?? {};
+  if (entry.agent === "gemini" && decision === "ask") {
+    return { mark: search(code, /\bask\b/), severity: "warning", message: 'Without a terminal, Gemini CLI waits for ever on "ask".', fix: 'Answer "deny", with a reason.' };
+  }
+  const mark = ["gemini", "hermes"].includes(entry.agent) && text.includes('"deny"') && !decision && !action ? search(code, /permissionDecision/) : undefined;
+  const fix = `Print {"decision": "${entry.agent === "gemini" ? "deny" : "block"}", "reason": "…"}.`;
+  return mark && { mark, message: `${titleOf(entry)} does not read permissionDecision, and runs the tool.`, fix };
+}
+
+function cureFor(field: string, reason: string, { event }: Entry): string {
+  if (field.endsWith("hookEventName")) return `Write "hookEventName": "${event}".`;
+  if (field === "additionalContext" || (field === "hookSpecificOutput" && event.endsWith("Compact"))) {
+    return event.endsWith("Compact") ? 'Print it from a SessionStart hook with the matcher "compact".' : 'Print it as "additionalContext" inside "hookSpecificOutput".';
+  }
+  if (/:(?:allow|approve)$/.test(reason)) return "To let the call through, print nothing.";
+  if (reason.endsWith(":ask")) return 'Answer "deny", with a reason that tells the agent to ask.';
+  if (reason.includes("exit code")) return "Exit with 0 after printing JSON.";
+  return field === "stdout" ? "Print one JSON object, and send everything else to stderr." : `Correct ${field}, or remove it.`;
+}

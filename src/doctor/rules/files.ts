@@ -1,0 +1,139 @@
+// What costs a file, a group or a handler as the agent loads it.
+import type { Node } from "jsonc-parser";
+import type { Diagnostic } from "../../dialects/diagnostic.js";
+import { isObject } from "../../model/json.js";
+import type { KeyPath } from "../../store/toml-lines.js";
+import { keysOf } from "../finding.js";
+import type { Edit, Remark, Rule } from "../rule.js";
+import { countHooks, tableOf } from "../sources/entries.js";
+import type { Source } from "../sources/source.js";
+import { counted, sentence, titleOf } from "../wording.js";
+
+const syntaxError: Rule = {
+  id: "syntax-error",
+  severity: "error",
+  summary: "The file does not parse, so none of its hooks run.",
+  file: (source) =>
+    source.fault && {
+      offset: source.fault.offset,
+      message: `The file does not parse: ${source.fault.message}. ${damageTo(source)}`,
+      fix: "Correct it by hand; --fix leaves a file that does not parse alone.",
+    },
+};
+
+const unreadableFile: Rule = {
+  id: "unreadable-file",
+  severity: "error",
+  summary: "A configuration file cannot be read, is not UTF-8, or is larger than 4 MiB.",
+  file: ({ unreadable }) => (unreadable ? { message: sentence(`The file cannot be read: ${unreadable}`) } : undefined),
+};
+
+const byteOrderMark: Rule = {
+  id: "byte-order-mark",
+  severity: "error",
+  summary: "Codex drops a `hooks.json` that starts with a byte order mark.",
+  file(source) {
+    if (!source.hasBom || source.agent !== "codex" || source.format !== "json") return undefined;
+    const message = `The file starts with a byte order mark. ${damageTo(source)}`;
+    return { offset: 0, message, fix: "Save it as UTF-8 without one.", edits: [{ kind: "drop-bom" }] };
+  },
+};
+
+const fileDropped: Rule = {
+  id: "file-dropped",
+  severity: "error",
+  summary: "One invalid value makes the agent drop the whole file, or refuse to start.",
+  file: (source) =>
+    faultsOf(source, "file", "startup")
+      .filter(() => tableOf(source).keys.length > 0 || countHooks(source) === 0)
+      .map((fault) => ({ ...remarkOn(fault, source), message: `${causeOf(fault)} ${damageTo(source, keysOf(fault.path))}` })),
+};
+
+const hookSkipped: Rule = {
+  id: "hook-skipped",
+  severity: "error",
+  summary: "An invalid value, or options that do not go together, make the agent skip a hook.",
+  file: (source) =>
+    faultsOf(source, "group", "handler").map((fault) => ({
+      ...remarkOn(fault, source),
+      message: `${causeOf(fault)} ${titleOf(source)} skips this ${fault.damage === "group" ? "group" : "hook"}.`,
+    })),
+};
+
+const duplicateKey: Rule = {
+  id: "duplicate-key",
+  severity: "error",
+  summary: "An event, or `hooks`, is written twice in one object, so the first is lost.",
+  file(source) {
+    if (source.agent === "codex") return undefined;
+    const inTable = shadowedIn(source.find(["hooks"])?.node).map((key) => ({ key, keys: ["hooks", key.value] }));
+    const atTop = shadowedIn(source.find([])?.node).flatMap((key) => (key.value === "hooks" ? { key, keys: ["hooks"] } : []));
+    return [...atTop, ...inTable].map(({ key, keys }) => ({
+      keys,
+      offset: key.offset,
+      message: `"${key.value}" is written again further down. ${titleOf(source)} keeps only the last, so these hooks never run.`,
+      fix: "Merge the two.",
+    }));
+  },
+};
+
+export const FILE_RULES = [syntaxError, unreadableFile, byteOrderMark, fileDropped, hookSkipped, duplicateKey];
+
+/** What the loss of the file means, in a sentence. `keys` lead to the mistake. */
+export function damageTo(source: Source, keys: KeyPath = []): string {
+  const isInHook = keys[0] === "hooks" && keys.length > 2 && keys.at(-1) !== "matcher";
+  const count = countHooks(source) - (isInHook ? 1 : 0);
+  if (source.format === "toml") return "Codex refuses to start with this file, so no hook runs.";
+  const loss = count > 0 ? `: this disables ${counted(count, isInHook ? "other hook" : "hook")}` : "";
+  return `${titleOf(source)} drops the whole file${loss}.`;
+}
+
+/** The agent's complaints that no rule of their own explains better. */
+function faultsOf(source: Source, ...damages: Diagnostic["damage"][]): Diagnostic[] {
+  return source.diagnostics.filter(
+    ({ code, damage, path }) =>
+      damages.includes(damage) && !["unsupported-type", "invalid-matcher"].includes(code) && !isFlat(source, keysOf(path)),
+  );
+}
+
+function isFlat(source: Source, keys: KeyPath): boolean {
+  const isGroupList = keys.length === 2 || (keys.length === 4 && keys[3] === "hooks");
+  const value = valueIn(source, keys.slice(0, keys.length === 2 ? 2 : 3));
+  return keys[0] === "hooks" && isGroupList && isObject(value) && ("command" in value || "type" in value || keys.length === 2);
+}
+
+export function valueIn({ data }: Source, keys: KeyPath): unknown {
+  return keys.reduce<unknown>((parent, key) => (parent as Record<string | number, unknown> | undefined)?.[key], data);
+}
+
+export function causeOf({ message, file }: Diagnostic): string {
+  const bare = message.replace(/^failed to parse.*? config /, "").replace(`${file}: `, message.includes(` in ${file}`) ? "\0" : "");
+  return sentence(bare.replace(" in \0", ": ").replace(` in ${file}`, "").replace(/ at line \d+ column \d+$/, ""));
+}
+
+function remarkOn(fault: Diagnostic, source: Source): Omit<Remark, "message"> {
+  const keys = keysOf(fault.path);
+  const [name, value, parent] = [keys.at(-1), valueIn(source, keys), valueIn(source, keys.slice(0, -1))];
+  const mend = (fix: string, edit: Edit) => ({ keys, fix, edits: [edit] });
+  if (fault.code === "unknown-key") {
+    const fix = `Remove "${name}".`;
+    return { onKey: true, ...(name === "$schema" || name === "version" ? mend(fix, { kind: "remove", keys }) : { keys, fix }) };
+  }
+  if (name === "type" && value === undefined && isObject(parent) && "command" in parent) {
+    return mend('Add "type": "command".', { kind: "add", keys: keys.slice(0, -1), name, value: "command" });
+  }
+  const seconds = name === "timeout" && ["string", "number"].includes(typeof value) ? Math.ceil(Number(value)) : 0;
+  if (seconds > 0 && seconds !== value) return mend(`Write ${seconds}.`, { kind: "set", keys, value: seconds });
+  if (name === "matcher" && value === null) return mend("Leave the matcher out.", { kind: "remove", keys });
+  if (name === "matcher" && Array.isArray(value) && value.length > 0 && value.every((each) => /^\w+$/.test(each))) {
+    return mend(`Write "${value.join("|")}".`, { kind: "set", keys, value: value.join("|") });
+  }
+  return { keys, fix: value === undefined && name ? `Add "${name}".` : "Correct the value, or remove it." };
+}
+
+/** The keys of an object that a later one of the same name replaces. */
+function shadowedIn(node: Node | undefined): Node[] {
+  const keys = node?.type === "object" ? (node.children ?? []).flatMap(({ children }) => children?.[0] ?? []) : [];
+  const last = new Map(keys.map((key) => [key.value, key]));
+  return keys.filter((key) => last.get(key.value) !== key);
+}

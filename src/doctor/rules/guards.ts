@@ -1,0 +1,164 @@
+// Hooks that are meant to block.
+import { callsHookline } from "../../agents/common/entries.js";
+import { commandsIn } from "../../shell/commands.js";
+import { exit2Blocks, isJson, readAs, stdoutOf } from "../code/answer.js";
+import { type Code, canBlock, type Ending, search } from "../code/code.js";
+import { programOf } from "../code/words.js";
+import type { Remark, Rule } from "../rule.js";
+import type { Entry } from "../sources/entries.js";
+import { isMoment } from "../sources/events.js";
+import { MAIN_TOOLS, TOOLS, testOf } from "../sources/matching.js";
+import { dialectOf } from "../sources/source.js";
+import { titleOf } from "../wording.js";
+import { eachEnding } from "./answers.js";
+import { codesByHook } from "./reach.js";
+
+const SAYS_BLOCKED = /\b(?:block|den(?:y|ied)|refus|forbid|not allowed)/i;
+const LOOP_GUARD = /stop_?hook_?active|\b(?:attempts?|retr(?:y|ies)|iterations?|counter|marker|sentinel|cooldown|already)|\b(?:touch|writeFile\w*|write_text)\b|\[ (?:! )?-[ef] /i;
+const SILENT_PROGRAMS = /^(?:|\[|test|exit|echo|printf|cat|jq|grep|true|read|set)$/;
+
+const exit1MeantAsBlock: Rule = {
+  id: "exit-1-meant-as-block-or-feedback",
+  severity: "error",
+  summary: "A failed check exits with 1, which neither blocks nor reaches the model.",
+  together: eachEnding(({ exitCode, isMishap, prints, mark }, entry, code) => {
+    if (exitCode !== 1 || !exit2Blocks(entry) || entry.handler.onFailure === "block" || entry.handler.async === true) return undefined;
+    if (callsHookline(entry.handler) || prints.some(({ text }) => readAs(entry, text, 1)?.blocks)) return undefined;
+    const saysBlocked = SAYS_BLOCKED.test(prints.at(-1)?.text ?? "");
+    if (!saysBlocked && (isMishap || entry.command?.codes.some(canBlock))) return undefined;
+    const effect = isMoment(entry.event, "PostToolUse") ? "the model never hears of it" : "goes on";
+    return {
+      mark,
+      severity: code.script && !saysBlocked ? "warning" : undefined,
+      message: `${titleOf(entry)} takes exit 1 for a broken hook, and ${effect}.`,
+      fix: "Exit with 2, with the reason on stderr.",
+    };
+  }),
+};
+
+const exit2DoesNotBlock: Rule = {
+  id: "exit-2-does-not-block",
+  severity: "error",
+  summary: "Exit 2 blocks nothing on this event or, in Codex and Gemini CLI, without a reason.",
+  together: eachEnding((ending, entry, code) => {
+    const { exitCode, mark, isMishap } = ending;
+    if (exitCode !== 2 || isMishap || entry.handler.asyncRewake === true) return undefined;
+    if (readAs(entry, "") && !exit2Blocks(entry)) {
+      if (stdoutOf(ending).some(({ text }) => readAs(entry, text, 2)?.blocks)) return undefined;
+      const isPermission = entry.event === "PermissionRequest";
+      const fix = isPermission ? 'Print a "decision" with "behavior": "deny".' : "Move the hook to an event that can block.";
+      return { mark, severity: isPermission ? undefined : "warning", message: `In ${titleOf(entry)}, exit 2 blocks nothing on ${entry.event}.`, fix };
+    }
+    const needsReason = entry.agent === "codex" || (entry.agent === "gemini" && ending.prints.length === 0);
+    if (!needsReason || !exit2Blocks(entry) || entry.handler.onFailure === "block" || !isSilent(ending, code)) return undefined;
+    return { mark, message: `${titleOf(entry)} blocks on exit 2 only with a reason on stderr. There is none, so it goes on.`, fix: "Print the reason with >&2 first." };
+  }),
+};
+
+const asyncCannotBlock: Rule = {
+  id: "async-cannot-block",
+  severity: "error",
+  summary: "A hook that refuses runs in the background, where its refusal is dropped.",
+  together: (entries) =>
+    codesByHook(entries).flatMap(([entry, codes]): Remark[] => {
+      const { handler, keys, event } = entry;
+      if (handler.async !== true || handler.asyncRewake || !dialectOf(entry) || !codes.some(canBlock)) return [];
+      if (!["PreToolUse", "PermissionRequest", "UserPromptSubmit", "Stop"].includes(event)) return [];
+      return [{ keys: [...keys, "async"], message: `${titleOf(entry)} does not wait for this hook, so its refusal stops nothing.`, fix: 'Remove "async".' }];
+    }),
+};
+
+const stopGateWithoutLoopGuard: Rule = {
+  id: "stop-gate-without-loop-guard",
+  severity: "warning",
+  summary: "A Stop hook can block, but neither reads `stop_hook_active` nor keeps count.",
+  command({ codes, launches }, entry) {
+    const gate = isMoment(entry.event, "Stop", "SubagentStop") && entry.handler.async !== true ? codes.find(canBlock) : undefined;
+    if (!gate || codes.some(({ text }) => LOOP_GUARD.test(text)) || launches.some(({ script }) => !script?.code)) return undefined;
+    const limit = entry.agent === "claude-code" ? "again and again: its limit of 8 starts anew with each tool call" : "without end";
+    return {
+      mark: gate.endings.find(({ exitCode }) => exitCode === 2)?.mark ?? search(gate, /\bblock\b/),
+      message: `While the check fails, ${titleOf(entry)} is sent back to work ${limit}.`,
+      fix: "Exit with 0 when the payload's stop_hook_active is true.",
+    };
+  },
+};
+
+const guardLeavesOutShell: Rule = {
+  id: "guard-leaves-out-shell",
+  severity: "warning",
+  summary: "A guard on the file tools has no counterpart on the shell, which can write the same files.",
+  async together(entries) {
+    const fileGuards: Entry[] = [];
+    for (const entry of entries.filter(({ event }) => isMoment(event, "PreToolUse"))) {
+      const { shell, write } = MAIN_TOOLS[entry.agent];
+      const test = await testOf(entry);
+      if (test?.(shell) && mayBlock(entry)) return undefined;
+      if (write.some((tool) => test?.(tool)) && !test?.(shell) && (guardsPaths(entry) || isNamedGuard(entry))) fileGuards.push(entry);
+    }
+    return [...new Map(fileGuards.map((entry) => [entry.group, entry])).values()].map((entry) => ({
+      keys: [...entry.group.keys, "matcher"],
+      severity: guardsPaths(entry) ? undefined : "note",
+      message: `No hook in this file guards the shell, so ${titleOf(entry)} can change the same files with a command.`,
+      fix: `Match ${MAIN_TOOLS[entry.agent].shell} too and judge its command, or list the paths under [guard] in hookline.toml.`,
+    }));
+  },
+};
+
+const guardFailsOpen: Rule = {
+  id: "guard-fails-open",
+  severity: "note",
+  summary: "A guard lets the call through if it crashes or times out, or if its `if` misses the command.",
+  command({ codes }, entry) {
+    const { handler, event, keys } = entry;
+    if (event !== "PreToolUse" || !dialectOf(entry) || handler.async || callsHookline(handler) || !codes.some(canBlock)) return undefined;
+    if (entry.agent === "claude-code" && String(handler.if).startsWith("Bash(")) {
+      const message = '"if" does not see through bash -c, a full path or git -C, so Claude Code runs those unguarded.';
+      return { keys: [...keys, "if"], message, fix: "Remove it, and judge the command inside the hook." };
+    }
+    const message = `If this guard crashes or times out, ${titleOf(entry)} runs the tool.`;
+    return handler.onFailure === undefined ? { message, fix: 'Add "onFailure": "block".' } : undefined;
+  },
+};
+
+const competingRewrites: Rule = {
+  id: "competing-rewrites",
+  severity: "warning",
+  summary: "Two hooks rewrite the same tool's input, and only the one that finishes last counts.",
+  async together(entries) {
+    const taken = new Set<string>();
+    const remarks: Remark[] = [];
+    for (const entry of entries) {
+      if (entry.event !== "PreToolUse" || entry.handler.if || !entry.command?.codes.some(({ text }) => text.includes("updatedInput"))) continue;
+      const tools = TOOLS[entry.agent].filter((await testOf(entry)) ?? (() => false));
+      const shared = tools.find((tool) => taken.has(tool));
+      const message = `An earlier hook also rewrites ${shared}. Each sees the original, and ${titleOf(entry)} keeps whichever finishes last.`;
+      if (shared) remarks.push({ keys: [...entry.keys, "command"], message, fix: "Make both rewrites in one hook." });
+      for (const tool of tools) taken.add(tool);
+    }
+    return remarks;
+  },
+};
+
+export const GUARD_RULES = [exit1MeantAsBlock, exit2DoesNotBlock, asyncCannotBlock, stopGateWithoutLoopGuard, guardLeavesOutShell, guardFailsOpen, competingRewrites];
+
+/** Nothing in the code writes to stderr, and no other program can have. */
+function isSilent(ending: Ending, { text, shell }: Code): boolean {
+  if (/>&2|stderr|console\.(?:error|warn)|logg(?:ing|er)|\bsource |^\s*\. /m.test(text) || stdoutOf(ending).some(isJson)) return false;
+  if (!shell) return !/subprocess|child_process|from \.|(?:from|require\()\s*["']\./.test(text);
+  return ending.prints.length > 0 || commandsIn(shell).every((each) => SILENT_PROGRAMS.test(programOf(each)));
+}
+
+/** It blocks, or not all of its code can be seen. */
+function mayBlock({ command }: Entry): boolean {
+  if (!command || command.codes.some(canBlock) || command.launches.some(({ script }) => !script?.code)) return true;
+  return command.launches.length === 0 && (!command.shell || commandsIn(command.shell).some((each) => !SILENT_PROGRAMS.test(programOf(each))));
+}
+
+function guardsPaths({ command }: Entry): boolean {
+  return Boolean(command?.codes.some(canBlock) && command.codes.some(({ text }) => /file_path|\*\*\* /.test(text)));
+}
+
+function isNamedGuard({ command }: Entry): boolean {
+  return Boolean(command?.launches.some(({ word, script }) => !script?.code && /(?:protect|guard|block|deny)[^/]*$/i.test(word.source)));
+}

@@ -1,0 +1,180 @@
+import { distance } from "fastest-levenshtein";
+import { parsePermissionRule } from "../../dialects/claude-code/matcher.js";
+import { rowOf } from "../../dialects/shape.js";
+import { CODEX_SPAWN_TOOL, VOCABULARY } from "../../dialects/vocabulary.js";
+import { keysOf } from "../finding.js";
+import type { Edit, Remark, Rule } from "../rule.js";
+import type { Group } from "../sources/entries.js";
+import { alternativesOf, MAIN_TOOLS, matchesTools, TOOLS, testOf } from "../sources/matching.js";
+import { dialectOf } from "../sources/source.js";
+import { listed, titleOf } from "../wording.js";
+import { valueIn } from "./files.js";
+import { diagnosed } from "./structure.js";
+
+/** A part of a matcher that matches nothing. */
+interface DeadPart {
+  readonly part: string;
+  readonly why: string;
+  /** What the author must have meant, where the matcher does not have that already. */
+  readonly meant?: string;
+}
+
+const EVERY_TOOL = [...Object.values(TOOLS), ...Object.values(VOCABULARY).map(({ retiredTools }) => retiredTools)].flat();
+
+const permissionRuleInMatcher: Rule = {
+  id: "permission-rule-in-matcher",
+  severity: "error",
+  summary: "`Bash(git push*)` is a permission rule. As a matcher, it matches nothing.",
+  async group(group) {
+    const rule = await permissionRuleIn(group);
+    if (!rule) return undefined;
+    const { tool = "", pattern = "" } = parsePermissionRule(rule) ?? {};
+    const { agent, keys, matcher, handlers } = group;
+    const narrowed: Edit = { kind: "set", keys: [...keys, "matcher"], value: tool };
+    const conditions = handlers.map(({ keys }): Edit => ({ kind: "add", keys, name: "if", value: rule }));
+    const canMove = agent === "claude-code" && !/\.\*|[|\\^$]/.test(pattern) && handlers.every(({ handler }) => !("if" in handler));
+    return {
+      mark: { text: rule },
+      message: `A matcher sees only the tool's name, so ${titleOf(group)} never runs these hooks for ${rule}.`,
+      fix: canMove ? `Match "${tool}", and give each handler "if": "${rule}".` : `Match "${tool}", and look at the arguments inside the hook.`,
+      edits: matcher !== rule || !TOOLS[agent].includes(tool) ? [] : !pattern ? [narrowed] : canMove ? [narrowed, ...conditions] : [],
+    };
+  },
+};
+
+const matcherNeverMatches: Rule = {
+  id: "matcher-never-matches",
+  severity: "error",
+  summary: "The matcher, or a part of it, is misspelt, is no valid regular expression, or names what the agent lacks.",
+  async group(group) {
+    const { matcher = "", keys } = group;
+    if (!matcher || (await permissionRuleIn(group))) return undefined;
+    if (!(await testOf(group))) return invalidMatcher(group);
+    const { dead, isAllDead } = await deadPartsOf(group);
+    const shown = isAllDead ? dead : dead.filter(({ meant }) => meant);
+    const [first] = shown;
+    if (!first) return undefined;
+    const mended = alternativesOf(group).map((part) => dead.find((each) => each.part === part)?.meant ?? part).join("|");
+    const isSure = shown.every(({ part, meant }) => meant && squeezed(part) === squeezed(meant)) && /^[\w\-,| ]+$/.test(matcher);
+    return {
+      mark: { text: first.part },
+      message: `${first.why}, so ${titleOf(group)} never runs these hooks${isAllDead ? "" : " for it"}.`,
+      fix: first.meant ? `Write "${mended}".` : `Match one of ${listed(subjectsOf(group) ?? mainToolsOf(group), "or")}.`,
+      edits: isSure ? [{ kind: "set", keys: [...keys, "matcher"], value: mended }] : [],
+    };
+  },
+};
+
+const deadToolName: Rule = {
+  id: "dead-tool-name",
+  severity: "note",
+  summary: "A matcher names a tool that the agent does not offer, beside one that it does.",
+  async group(group) {
+    const { dead, isAllDead } = await deadPartsOf(group);
+    const names = dead.flatMap(({ part, meant }) => (meant ? [] : part));
+    if (isAllDead || !names[0] || !matchesTools(group)) return undefined;
+    const message = `${titleOf(group)} has no tool named ${listed(names, "or")}. The rest of the matcher works.`;
+    return { mark: { text: names[0] }, message, fix: `Remove ${listed(names)}.` };
+  },
+};
+
+const matcherMissesSubagents: Rule = {
+  id: "matcher-misses-subagents",
+  severity: "warning",
+  summary: "In Codex, `Agent` and `spawn_agent` do not match the tool with which most models start a subagent.",
+  async group(group) {
+    const test = group.agent === "codex" && matchesTools(group) ? await testOf(group) : undefined;
+    if (!test?.("spawn_agent") || test(CODEX_SPAWN_TOOL)) return undefined;
+    return {
+      message: `Most of Codex's models start a subagent with ${CODEX_SPAWN_TOOL}, which this does not match.`,
+      fix: `Add |${CODEX_SPAWN_TOOL}.`,
+      edits: [{ kind: "set", keys: [...group.keys, "matcher"], value: `${group.matcher}|${CODEX_SPAWN_TOOL}` }],
+    };
+  },
+};
+
+const matcherIgnored: Rule = {
+  id: "matcher-ignored",
+  severity: "warning",
+  summary: "The event takes no matcher, so the hook runs every time.",
+  file: (source) =>
+    diagnosed(source, "ignored-matcher").flatMap(({ path, message }): Remark[] => {
+      const keys = keysOf(path);
+      if (/^\^?\.[*+]\$?$/.test(String(valueIn(source, keys)))) return [];
+      return [{ keys, message: `${message}, so ${titleOf(source)} runs these hooks every time.`, fix: "Remove it, and filter inside the hook." }];
+    }),
+};
+
+export const MATCHER_RULES = [permissionRuleInMatcher, matcherNeverMatches, deadToolName, matcherMissesSubagents, matcherIgnored];
+
+/** `Task(Create|Update)` has the same form, but is a regular expression that matches. */
+async function permissionRuleIn(group: Group): Promise<string | undefined> {
+  if (!matchesTools(group)) return undefined;
+  for (const part of alternativesOf(group)) {
+    if (!part.includes("(") || !EVERY_TOOL.includes(parsePermissionRule(part)?.tool ?? "")) continue;
+    const test = await testOf({ ...group, matcher: part });
+    if (!test || !TOOLS[group.agent].some(test)) return part;
+  }
+  return undefined;
+}
+
+function invalidMatcher(group: Group): Remark | undefined {
+  const isCompiled = !dialectOf(group) || diagnosed(group.source, "invalid-matcher").length > 0;
+  if (!isCompiled && !matchesTools(group)) return undefined;
+  const flavour = group.agent === "codex" ? "Rust's, which have no look-around" : "not globs";
+  return {
+    message: `This is not a valid regular expression, so ${titleOf(group)} never runs these hooks.`,
+    fix: `Correct it. Matchers see only a name, and are regular expressions (${flavour}).`,
+  };
+}
+
+async function deadPartsOf(group: Group): Promise<{ dead: DeadPart[]; isAllDead: boolean }> {
+  const known = matchesTools(group) ? TOOLS[group.agent] : subjectsOf(group);
+  const whole = group.matcher && group.matcher !== "*" ? await testOf(group) : undefined;
+  if (!known || !whole) return { dead: [], isAllDead: false };
+  const parts = alternativesOf(group).filter(Boolean);
+  const dead: DeadPart[] = [];
+  for (const part of parts) {
+    const test = await testOf({ ...group, matcher: part });
+    const found = known.some((name) => test?.(name) && whole(name)) ? undefined : whyDead(part, group, known, whole);
+    if (found) dead.push(found.meant && whole(found.meant) ? { ...found, meant: undefined } : found);
+  }
+  return { dead, isAllDead: dead.length > 0 && dead.length === parts.length };
+}
+
+function whyDead(part: string, group: Group, known: readonly string[], test: (name: string) => boolean): DeadPart | undefined {
+  const pieces = part.split(",").map((piece) => known.find((name) => name.toLowerCase() === piece.trim().toLowerCase()));
+  if (pieces.every(Boolean)) {
+    const why = /[, ]/.test(part) ? "Only a bar with no space around it separates names" : `Matchers are case-sensitive, and "${part}" is not "${pieces[0]}"`;
+    return { part, why, meant: pieces.join("|") };
+  }
+  const near = known.find((name) => isTypoOf(part, name));
+  if (!matchesTools(group)) return { part, why: `${group.event} has no "${part}" to match`, meant: near };
+  if (/^mcp__(?:(?!__)[\w-])+$/.test(part) && !test(`${part}__tool`)) {
+    return { part, why: `"${part}" is a server, and a plain name must be a tool's whole name`, meant: `${part}__.*` };
+  }
+  if (EVERY_TOOL.includes(part)) return { part, why: `There is no tool named ${part}` };
+  if (near) return { part, why: `No tool is named "${part}"`, meant: near };
+  const outsideGroups = part.replace(/\(.*\)|\[.*\]|.[*?]/g, (piece) => (piece === ":*" ? ":" : ""));
+  const isExpression = /[\s"'=:/]|\\\./.test(outsideGroups) && !part.startsWith("(?");
+  return isExpression ? { part, why: "A matcher sees only the tool's name, and no name looks like this" } : undefined;
+}
+
+/** One letter too many, too few or wrong, or two in each other's place. */
+function isTypoOf(word: string, name: string): boolean {
+  const sorted = (text: string) => [...text].sort().join("");
+  return /^\w{3,}$/.test(word) && distance(word, name) <= (sorted(word) === sorted(name) ? 2 : 1);
+}
+
+function subjectsOf(group: Group): readonly string[] | undefined {
+  const dialect = dialectOf(group);
+  return dialect && rowOf(VOCABULARY[dialect].subjects, group.event);
+}
+
+function mainToolsOf({ agent }: Group): string[] {
+  return [MAIN_TOOLS[agent].shell, ...MAIN_TOOLS[agent].write];
+}
+
+function squeezed(names: string): string {
+  return names.replace(/[\s,|]|__\.\*$/g, "").toLowerCase();
+}

@@ -1,0 +1,134 @@
+// How a command finds its files.
+import fs from "node:fs";
+import path from "node:path";
+import { listOf } from "../../agents/common/handlers.js";
+import { commandsIn } from "../../shell/commands.js";
+import type { Part, Word } from "../../shell/syntax.js";
+import { literalOf } from "../../shell/words.js";
+import { findCheckout } from "../../store/project.js";
+import { type Command, GIT_ROOT, isGitRoot, isRelative, projectVariablesOf } from "../code/command.js";
+import { isVariable, programOf, replaceWord, textOf } from "../code/words.js";
+import type { Edit, Rule } from "../rule.js";
+import type { Entry } from "../sources/entries.js";
+import { isMoment } from "../sources/events.js";
+import { titleOf } from "../wording.js";
+
+const FOLDER_VARIABLE = /^(?:HOME|PWD|CODEX_HOME|CLAUDE_CONFIG_DIR|\w+_PROJECT_DIR|(?:CLAUDE_)?PLUGIN_(?:ROOT|DATA))$/;
+const PERSONAL_FOLDER = /(?<![\w.}/)~-])(?:\/(?:Users|home)\/(?!Shared\b|linuxbrew\b)|[A-Za-z]:[\\/]+Users[\\/]+(?!Public\b))[^\\/\s"'$%]+(?=[\\/])/;
+
+const unquotedPathVariable: Rule = {
+  id: "unquoted-path-variable",
+  severity: "warning",
+  summary: "A folder's variable stands outside quotes, so the hook fails where the path has a space.",
+  command(command, entry) {
+    // Gemini CLI puts the project's folder into the command itself, with quotes of its own.
+    const splits = (part: Part) => isUnquotedFolder(part) && !(entry.agent === "gemini" && isVariable(part, /_PROJECT_DIR$/));
+    const commands = command.shell ? commandsIn(command.shell).filter((each) => programOf(each) !== "echo") : [];
+    const word = commands.flatMap(({ words }) => words).find(({ parts }) => parts.some(splits));
+    if (!word) return undefined;
+    const [, before, folder, after] = /^([^"'$`]*)(\$\w+|\$\{[^{}"']*\}|\$\([^()"']*\))([^"'$`]*)$/.exec(word.source) ?? [];
+    return {
+      mark: { text: folder ?? word.source },
+      message: `Where this path has a space, the shell splits it. The hook then fails, and ${titleOf(entry)} ${afterFailure(command, entry)}.`,
+      fix: folder ? `Write "${folder}".` : "Put it in double quotes.",
+      edits: folder ? rewording(command, entry, word, `${before}"${folder}"${after}`) : [],
+    };
+  },
+};
+
+const relativeScriptPath: Rule = {
+  id: "relative-script-path",
+  severity: "warning",
+  summary: "The script is found only while the agent is in the project's root.",
+  command(command, entry) {
+    // Gemini CLI starts a project's hooks in the folder that holds them.
+    if (entry.agent === "gemini") return undefined;
+    const launch = command.launches.find(({ word, afterCd }) => !afterCd && isRelative(word));
+    if (!launch) return undefined;
+    const { word, script } = launch;
+    const name = textOf(word).replace(/^\.\//, "");
+    const { anchor, isSure } = anchorFor(entry, name);
+    const anchored = command.shell ? `"${anchor}/${name}"` : `${anchor.replace(/^\$(\w+)/, "${$1}")}/${name}`;
+    const canMend = isSure && script?.exists !== false && /^[\w./@+ -]+$/.test(literalOf(word) ?? "");
+    const when = entry.agent === "claude-code" ? "After a cd" : "Started in a subfolder";
+    return {
+      mark: { text: word.source },
+      message: `${when}, ${titleOf(entry)} does not find this script, and ${afterFailure(command, entry)}.`,
+      fix: anchor ? `Write ${anchored}.` : "Give its full path.",
+      edits: canMend ? rewording(command, entry, word, anchored) : [],
+    };
+  },
+};
+
+const machineSpecificPath: Rule = {
+  id: "machine-specific-path",
+  severity: "warning",
+  summary: "A file that is shared holds a path into one person's home folder.",
+  hook(entry) {
+    if (!["project", "plugin", "skill"].includes(entry.source.scope) || entry.agent === "hermes") return undefined;
+    return ["command", "commandWindows", "args"].flatMap((field) => {
+      const [text] = PERSONAL_FOLDER.exec([entry.handler[field]].flat().join(" ")) ?? [];
+      const message = `${text} exists on one machine. On any other the hook fails, and ${titleOf(entry)} goes on without it.`;
+      const fix = "Start from the project's folder or $HOME, or use a program on PATH.";
+      return text ? { keys: [...entry.keys, field], mark: { text }, message, fix } : [];
+    });
+  },
+};
+
+const variableNotExpanded: Rule = {
+  id: "variable-not-expanded",
+  severity: "error",
+  summary: "A variable or `~` stands where nothing expands it: in `args`, or in the wrong quotes.",
+  command(command, entry) {
+    const { word } = command.launches.find(({ word: { parts: [first] } }) => first?.kind === "text" && first.quoted && /^(?:\$\{?[A-Z_]+|~\/)/.test(first.text)) ?? {};
+    if (!word || entry.agent === "hermes") return undefined;
+    const text = textOf(word);
+    const meant = command.shell ? `"${text.replace(/^~/, "$HOME")}"` : text.replace(/^\$(CLAUDE_\w+)/, "${$1}");
+    const cause = command.shell ? "These quotes keep the shell from expanding it" : 'With "args" there is no shell, and only ${CLAUDE_…} is filled in';
+    const canMend = meant !== text && /^(?:\$\{?\w+\}?|~)[\w./ -]*$/.test(text);
+    return {
+      keys: command.shell ? [...entry.keys, "command"] : keysOfWord(entry, word),
+      mark: { text: word.source },
+      message: `${cause}, so ${titleOf(entry)} never finds the script.`,
+      fix: canMend ? `Write ${meant}.` : "Write the path in a form that is expanded.",
+      edits: canMend ? rewording(command, entry, word, meant) : [],
+    };
+  },
+};
+
+export const PATH_RULES = [unquotedPathVariable, relativeScriptPath, machineSpecificPath, variableNotExpanded];
+
+/** What the agent does once the script is not found. Python and dash then exit with 2, which blocks. */
+export function afterFailure({ text }: Command, { event, handler }: Entry): string {
+  const isRefusal = /^(?:\S*\/)?(?:python[\d.]*|uv run python[\d.]*) [^|;&]*$/.test(text) || handler.onFailure === "block";
+  return isRefusal && isMoment(event, "PreToolUse") ? "refuses every matching call" : "goes on without it";
+}
+
+/** How a command of this agent names the project's folder. Undefined where it has no way. */
+export function projectAnchorOf({ agent, source: { project } }: Entry): string | undefined {
+  const [variable] = projectVariablesOf({ agent });
+  if (variable) return `$${variable}`;
+  return agent === "codex" && (!project || findCheckout(project) === project) ? GIT_ROOT : undefined;
+}
+
+function anchorFor(entry: Entry, name: string): { anchor: string; isSure: boolean } {
+  const { scope, pluginRoot } = entry.source;
+  if (pluginRoot && fs.existsSync(path.join(pluginRoot, name))) return { anchor: "${CLAUDE_PLUGIN_ROOT}", isSure: true };
+  const anchor = projectAnchorOf(entry) ?? "";
+  return { anchor, isSure: anchor !== "" && (scope === "project" || scope === "local") };
+}
+
+function isUnquotedFolder(part: Part): boolean {
+  return "quoted" in part && !part.quoted && (isGitRoot(part) || isVariable(part, FOLDER_VARIABLE));
+}
+
+function rewording({ text, shell }: Command, entry: Entry, word: Word, replacement: string): Edit[] {
+  if (!shell) return [{ kind: "set", keys: keysOfWord(entry, word), value: replacement }];
+  const value = replaceWord(text, shell, word, replacement);
+  return value ? [{ kind: "set", keys: [...entry.keys, "command"], value }] : [];
+}
+
+function keysOfWord({ keys, handler }: Entry, { source }: Word) {
+  const at = listOf(handler.args).indexOf(source);
+  return at < 0 ? [...keys, "command"] : [...keys, "args", at];
+}

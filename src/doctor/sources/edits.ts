@@ -1,0 +1,63 @@
+import { appendEntry, removeEntry, replaceValue } from "../../install/text/json.js";
+import type { Edit } from "../rule.js";
+import type { Span } from "./document.js";
+import type { Source } from "./source.js";
+
+interface Splice extends Span {
+  readonly text: string;
+}
+
+/** The text with each offer made, whole or not at all. One that touches an earlier one is left for another round. */
+export function applyEdits(source: Source, offers: readonly (readonly Edit[])[]): string {
+  const isTaken = new Uint8Array(source.text.length + 1);
+  const accepted: Splice[] = [];
+  for (const edits of offers.filter((each) => each.every((edit) => canMake(source, edit)))) {
+    const splices = edits.flatMap((edit) => spliceFor(source, edit) ?? []);
+    if (splices.some(({ start, end }) => isTaken.subarray(start, end + 1).includes(1))) continue;
+    for (const { start, end } of splices) isTaken.fill(1, start, end + 1);
+    accepted.push(...splices);
+  }
+  let from = 0;
+  const pieces = accepted.sort((a, b) => a.start - b.start).map(({ start, end, text }) => {
+    const kept = source.text.slice(from, start);
+    from = end;
+    return kept + text;
+  });
+  return pieces.join("") + source.text.slice(from);
+}
+
+/** Outside JSON, only a plain value that follows its key on one line is changed. */
+export function canMake(source: Source, edit: Edit): boolean {
+  if (!("keys" in edit)) return true;
+  const found = source.find(edit.keys);
+  if (source.format === "json" || !found) return found !== undefined;
+  const isScalar = edit.kind === "set" && typeof edit.value !== "object";
+  const isOneLine = !/\n|^[[{*&]/.test(source.text.slice(found.value.start, found.value.end));
+  return found.key !== undefined && ((isScalar && isOneLine) || (edit.kind === "rename" && source.format !== "toml"));
+}
+
+function spliceFor({ text, format, find }: Source, edit: Edit): Splice | undefined {
+  const found = "keys" in edit ? find(edit.keys) : undefined;
+  if (!found) return undefined;
+  const { key, value, node } = found;
+  if (edit.kind === "rename") return key && { ...key, text: format === "json" ? JSON.stringify(edit.name) : edit.name };
+  if (edit.kind === "set" && typeof edit.value !== "object") {
+    const keepsQuotes = text[value.start] === "'" && typeof edit.value === "string" && !/['\n]/.test(edit.value);
+    return { ...value, text: keepsQuotes ? `'${edit.value}'` : JSON.stringify(edit.value) };
+  }
+  if (!node) return undefined;
+  if (edit.kind === "add") return between(text, appendEntry(text, node, edit.value, edit.name));
+  if (edit.kind === "remove") return between(text, removeEntry(text, node.parent ?? node));
+  // The whole value is claimed, so that no edit inside it is made in the same round.
+  const after = edit.kind === "set" ? replaceValue(text, node, edit.value) : text;
+  return { ...value, text: after.slice(value.start, after.length - (text.length - value.end)) };
+}
+
+/** The one splice that makes `after` of `before`. */
+function between(before: string, after: string): Splice {
+  let [start, tail] = [0, 0];
+  const shorter = Math.min(before.length, after.length);
+  while (start < shorter && before[start] === after[start]) start++;
+  while (start + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { start, end: before.length - tail, text: after.slice(start, after.length - tail) };
+}

@@ -1,0 +1,62 @@
+import { asString, isObject, type JsonObject } from "../../model/json.js";
+import type { KeyPath } from "../../store/toml-lines.js";
+import { type Command, readCommand } from "../code/command.js";
+import type { ScriptReader } from "../code/scripts.js";
+import { EVENTS } from "./events.js";
+import type { DeclarativeAgent, Source } from "./source.js";
+
+export interface Group {
+  readonly agent: DeclarativeAgent;
+  readonly source: Source;
+  readonly event: string;
+  readonly keys: KeyPath;
+  readonly matcher?: string;
+  readonly handlers: readonly { readonly keys: KeyPath; readonly handler: JsonObject }[];
+}
+
+/** A handler as it was written, whether or not the agent accepts it. */
+export interface Entry extends Omit<Group, "handlers"> {
+  readonly group: Group;
+  readonly handler: JsonObject;
+  readonly command?: Command;
+}
+
+/** The table of events: under `hooks` or, where that was forgotten, at the top. */
+export function tableOf({ data, agent }: Source): { readonly keys: KeyPath; readonly events: JsonObject } {
+  if (!isObject(data)) return { keys: [], events: {} };
+  if (isObject(data.hooks)) return { keys: ["hooks"], events: data.hooks };
+  return { keys: [], events: Object.fromEntries(Object.entries(data).filter(([key]) => EVENTS[agent].includes(key))) };
+}
+
+/** Read leniently, so that one mistake does not hide the next. A handler without a group is its own. */
+export function groupsOf(source: Source): Group[] {
+  const { keys: table, events } = tableOf(source);
+  return Object.entries(events).flatMap(([event, value]) =>
+    objectsAt(value, [...table, event]).flatMap(({ keys, handler: group }): Group[] => {
+      const handlers = isHandler(group) ? [{ keys, handler: group }] : objectsAt(group.hooks, [...keys, "hooks"]);
+      return [{ agent: source.agent, source, event, keys, matcher: asString(group.matcher), handlers }];
+    }),
+  );
+}
+
+export function entriesOf(groups: readonly Group[], scripts: ScriptReader): Entry[] {
+  return groups.flatMap((group) =>
+    group.handlers.map(({ keys, handler }) => {
+      const { agent, source, event, matcher } = group;
+      return { agent, source, event, matcher, group, keys, handler, command: readCommand(handler, source, scripts) };
+    }),
+  );
+}
+
+export function isHandler(value: JsonObject): boolean {
+  return value.hooks === undefined && ["type", "command", "prompt", "url"].some((key) => key in value);
+}
+
+export function countHooks(source: Source): number {
+  return groupsOf(source).reduce((sum, { handlers }) => sum + handlers.length, 0);
+}
+
+function objectsAt(value: unknown, keys: KeyPath): Group["handlers"] {
+  if (isObject(value)) return [{ keys, handler: value }];
+  return Array.isArray(value) ? value.flatMap((item, at) => (isObject(item) ? { keys: [...keys, at], handler: item } : [])) : [];
+}

@@ -1,0 +1,103 @@
+import fs from "node:fs";
+import path from "node:path";
+import { geminiSettingsFile } from "../agents/gemini/setup.js";
+import { hermesConfigFile } from "../agents/hermes/setup.js";
+import type { DialectName } from "../dialects/hook.js";
+import { agentHomeOf, listHooks } from "../engine/config/list.js";
+import type { HookScope, ListedHook } from "../engine/config/listing.js";
+import { DEFAULT_PLUGIN_HOOKS, readManifest } from "../engine/config/plugin-manifest.js";
+import { configOf } from "../install/inspect/listing.js";
+import type { Visit } from "../install/trust/visit.js";
+import type { AgentName } from "../model/agent.js";
+import { formatOf } from "./sources/document.js";
+import { pluginAgentsAt } from "./sources/identify.js";
+import { type DeclarativeAgent, loadSource, type Origin, type Source } from "./sources/source.js";
+
+/** Everything that the agents would find in one place. */
+export interface Survey {
+  readonly visit: Visit;
+  readonly agents: readonly AgentName[];
+  readonly sources: readonly Source[];
+  /** Codex's and Claude Code's, each with its state. */
+  readonly hooks: readonly ListedHook[];
+}
+
+type Place = Omit<Origin, "format">;
+
+export async function surveyOf(visit: Visit, agents: readonly AgentName[]): Promise<Survey> {
+  const dialects = (["codex", "claude-code"] as const).filter((agent) => agents.includes(agent));
+  const listings = await Promise.all(dialects.flatMap((agent) => startsOf(agent, visit).map((cwd) => listAt(agent, cwd, visit))));
+  const places = [...usualPlaces(visit), ...listings.flatMap((listing) => listing.places)].filter(
+    ({ agent, file }) => agents.includes(agent) && fs.existsSync(file),
+  );
+  const origins = distinct(places, ({ agent, file }) => `${agent} ${fs.realpathSync(file)}`).map(
+    (place): Origin => ({ ...place, format: formatOf(place.file), home: visit.roots.home }),
+  );
+  const hooks = distinct(listings.flatMap((listing) => listing.hooks), ({ agent, source, path }) => `${agent} ${source} ${path}`);
+  return { visit, agents, hooks, sources: await Promise.all(origins.map(loadSource)) };
+}
+
+/** Codex reads every folder from the root down. Claude Code reads the one in which it starts. */
+function startsOf(agent: DialectName, { cwd, project }: Visit): string[] {
+  return agent === "codex" ? [cwd] : [...new Set([project.root, cwd])];
+}
+
+async function listAt(agent: DialectName, cwd: string, visit: Visit) {
+  // Claude Code asks about a new folder by itself, where Codex skips its hooks without a word.
+  const trustProject = agent === "codex" ? "recorded" : true;
+  const { hooks, diagnostics } = await listHooks({ ...configOf(agent, { ...visit, cwd }), trustProject });
+  const agentHome = agentHomeOf(agent, visit.env, visit.roots.home);
+  const placeOf = (file: string, scope: HookScope, env?: ListedHook["env"], plugin?: string): Place => {
+    const isOwn = scope === "project" || scope === "local";
+    const project = isOwn ? path.dirname(path.dirname(file)) : file.startsWith(agentHome + path.sep) || scope === "managed" ? undefined : cwd;
+    return { agent, file, scope, project, pluginRoot: env?.CLAUDE_PLUGIN_ROOT, isForeign: scope === "managed" || plugin !== undefined || scope === "plugin" };
+  };
+  const places = [
+    ...distinct(hooks, ({ source }) => source).map(({ source, scope, env, plugin }) => placeOf(source, scope, env, plugin)),
+    ...distinct(diagnostics, ({ file }) => file).map(({ file }) => placeOf(file, scopeOf(file, agentHome))),
+  ];
+  return { hooks, places: places.filter(({ file }) => path.basename(file) !== "plugin.json") };
+}
+
+/** For a file from which the agent took no hook. */
+function scopeOf(file: string, agentHome: string): HookScope {
+  if (file.startsWith(path.join(agentHome, "plugins", path.sep))) return "plugin";
+  if (file.endsWith(".md")) return "skill";
+  if (path.dirname(file) === agentHome) return "user";
+  return /^\.(?:codex|claude)$/.test(path.basename(path.dirname(file))) ? "project" : "managed";
+}
+
+/** These are read even if the agent finds no hook in them, which may be the mistake. */
+function usualPlaces(visit: Visit): Place[] {
+  const { env, roots } = visit;
+  const project = visit.project.root;
+  const own = (agent: DeclarativeAgent, file: string): Place => ({ agent, file, scope: "user" });
+  const shared = (agent: DeclarativeAgent, file: string, scope: HookScope = "project"): Place => ({ agent, file: path.resolve(project, file), scope, project });
+  return [
+    own("claude-code", path.join(agentHomeOf("claude-code", env, roots.home), "settings.json")),
+    own("codex", path.join(agentHomeOf("codex", env, roots.home), "config.toml")),
+    own("gemini", geminiSettingsFile(visit, "user")),
+    own("hermes", hermesConfigFile(visit)),
+    shared("claude-code", ".claude/settings.json"),
+    shared("claude-code", ".claude/settings.local.json", "local"),
+    shared("codex", ".codex/config.toml"),
+    shared("gemini", geminiSettingsFile(visit, "project")),
+    ...pluginPlaces(project),
+  ];
+}
+
+/** The project may itself be a plugin. */
+function pluginPlaces(pluginRoot: string): Place[] {
+  return pluginAgentsAt(pluginRoot).flatMap((agent) => {
+    const declared = readManifest(pluginRoot, [agent === "codex" ? ".codex-plugin" : ".claude-plugin"])?.files ?? [];
+    const usual = agent === "codex" && declared.length > 0 ? [] : [path.join(pluginRoot, DEFAULT_PLUGIN_HOOKS)];
+    return [...usual, ...declared].map((file): Place => ({ agent, file, scope: "plugin", pluginRoot }));
+  });
+}
+
+/** The first item of each name. */
+export function distinct<Item>(items: readonly Item[], nameOf: (item: Item) => string): Item[] {
+  const first = new Map<string, Item>();
+  for (const item of items) if (!first.has(nameOf(item))) first.set(nameOf(item), item);
+  return [...first.values()];
+}
