@@ -17,7 +17,12 @@ const files = rowsOf("index.tsv").map(({ file }) => path.join(folder, file));
 
 const { project, env, system } = scratch();
 const args = [BIN, "doctor", "--system-root", system, "--json", ...files];
-const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: project, env, encoding: "utf8", maxBuffer: 2 ** 28 });
+const { stdout, stderr } = spawnSync(process.execPath, args, {
+  cwd: project,
+  env,
+  encoding: "utf8",
+  maxBuffer: 2 ** 28,
+});
 if (!stdout) throw new Error(stderr);
 const findings = JSON.parse(stdout).findings.map(({ file, rule, path: json_path, ...rest }) => ({
   ...rest,
@@ -46,6 +51,10 @@ if (process.argv.includes("--unlabelled")) {
 if (1 - pairs.missed.length / pairs.total < LEAST_RECALL) process.exitCode = 1;
 
 function rowsOf(name) {
-  const [header, ...rows] = fs.readFileSync(path.join(folder, name), "utf8").trim().split(/\r?\n/).map((line) => line.split("\t"));
+  const [header, ...rows] = fs
+    .readFileSync(path.join(folder, name), "utf8")
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split("\t"));
   return rows.map((row) => Object.fromEntries(header.map((column, at) => [column, row[at]])));
 }

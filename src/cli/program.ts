@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { VERSION } from "../model/version.js";
 import { examplesText } from "./command.js";
 import { allowCommand } from "./commands/allow.js";
+import { doctorCommand } from "./commands/doctor.js";
 import { hookCommand } from "./commands/hook.js";
 import { initCommand } from "./commands/init.js";
 import { installCommand } from "./commands/install.js";
@@ -26,6 +27,7 @@ const COMMANDS = [
   enableCommand,
   disableCommand,
   runCommand,
+  doctorCommand,
   logCommand,
   rememberCommand,
   recallCommand,

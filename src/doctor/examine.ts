@@ -33,12 +33,19 @@ export async function examine({ files, agents, rules }: Request, visit: Visit): 
   const survey = files.length === 0 ? await surveyOf(visit, agents ?? AGENT_NAMES) : undefined;
   const sources = survey?.sources ?? (await Promise.all(files.map((file) => loadNamed(file, agents, visit)))).flat();
   const scripts = scriptReader();
-  const found = await Promise.all([...sources.map((source) => checkSource(source, rules, scripts)), survey ? checkSite(survey, rules) : []]);
-  const findings = distinct(found.flat(), ({ rule, file, path, line, message }) => [rule, file, path, line, message].join());
+  const found = await Promise.all([
+    ...sources.map((source) => checkSource(source, rules, scripts)),
+    survey ? checkSite(survey, rules) : [],
+  ]);
+  const findings = distinct(found.flat(), ({ rule, file, path, line, message }) =>
+    [rule, file, path, line, message].join(),
+  );
   return {
     sources,
     hookCount: sources.reduce((sum, source) => sum + countHooks(source), 0),
-    findings: findings.sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1)),
+    findings: findings.sort((a, b) =>
+      a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
+    ),
   };
 }
 
@@ -57,7 +64,9 @@ async function checkSite(survey: Survey, rules: readonly Rule[]): Promise<Findin
   for (const rule of rules) {
     for (const remark of [(await rule.site?.(survey)) ?? []].flat()) {
       const { file } = remark;
-      const place = placers.get(file) ?? placer(file, await readDocument((await textOf(file)).replace(/^\uFEFF/, ""), formatOf(file)));
+      const place =
+        placers.get(file) ??
+        placer(file, await readDocument((await textOf(file)).replace(/^\uFEFF/, ""), formatOf(file)));
       placers.set(file, place);
       findings.push(place(rule, rule.personal && isCi ? { ...remark, severity: "note" } : remark));
     }

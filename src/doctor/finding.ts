@@ -32,13 +32,28 @@ export function placer(file: string, document: Document): (rule: Rule, remark: P
     const excerpt = span && excerptAt(span);
     const { line = remark.line ?? 1, column = 1 } = excerpt ?? {};
     const [severity, path] = [remark.severity ?? rule.severity, remark.path || jsonPath(keys)];
-    return { rule: rule.id, severity, agent, file, line, column, path, message, fix, edits, excerpt, inScript: inScript(mark) };
+    return {
+      rule: rule.id,
+      severity,
+      agent,
+      file,
+      line,
+      column,
+      path,
+      message,
+      fix,
+      edits,
+      excerpt,
+      inScript: inScript(mark),
+    };
   };
 }
 
 /** The way back from `jsonPath`. */
 export function keysOf(path: string): KeyPath {
-  return [...path.slice(1).matchAll(/\.([\w$]+)|\[(\d+|"(?:\\.|[^"\\])*")\]/g)].map(([, name, json]) => name ?? JSON.parse(json ?? ""));
+  return [...path.slice(1).matchAll(/\.([\w$]+)|\[(\d+|"(?:\\.|[^"\\])*")\]/g)].map(
+    ([, name, json]) => name ?? JSON.parse(json ?? ""),
+  );
 }
 
 function spanOf(document: Document, { keys = [], offset, line, onKey, mark }: PlacedRemark): Span | undefined {
@@ -49,7 +64,9 @@ function spanOf(document: Document, { keys = [], offset, line, onKey, mark }: Pl
     const end = lines.join("\n").length;
     return text ? { start: end - (lines.at(-1) ?? "").trimStart().length, end } : undefined;
   }
-  const found = keys.map((_, cut) => keys.slice(0, keys.length - cut)).reduce<ReturnType<Document["find"]>>((first, each) => first ?? document.find(each), undefined);
+  const found = keys
+    .map((_, cut) => keys.slice(0, keys.length - cut))
+    .reduce<ReturnType<Document["find"]>>((first, each) => first ?? document.find(each), undefined);
   if (!found) return undefined;
   const { key, value } = found;
   const written = text.slice(value.start, value.end);

@@ -26,14 +26,19 @@ type Place = Omit<Origin, "format">;
 
 export async function surveyOf(visit: Visit, agents: readonly AgentName[]): Promise<Survey> {
   const dialects = (["codex", "claude-code"] as const).filter((agent) => agents.includes(agent));
-  const listings = await Promise.all(dialects.flatMap((agent) => startsOf(agent, visit).map((cwd) => listAt(agent, cwd, visit))));
+  const listings = await Promise.all(
+    dialects.flatMap((agent) => startsOf(agent, visit).map((cwd) => listAt(agent, cwd, visit))),
+  );
   const places = [...usualPlaces(visit), ...listings.flatMap((listing) => listing.places)].filter(
     ({ agent, file }) => agents.includes(agent) && fs.existsSync(file),
   );
   const origins = distinct(places, ({ agent, file }) => `${agent} ${fs.realpathSync(file)}`).map(
     (place): Origin => ({ ...place, format: formatOf(place.file), home: visit.roots.home }),
   );
-  const hooks = distinct(listings.flatMap((listing) => listing.hooks), ({ agent, source, path }) => `${agent} ${source} ${path}`);
+  const hooks = distinct(
+    listings.flatMap((listing) => listing.hooks),
+    ({ agent, source, path }) => `${agent} ${source} ${path}`,
+  );
   return { visit, agents, hooks, sources: await Promise.all(origins.map(loadSource)) };
 }
 
@@ -49,11 +54,24 @@ async function listAt(agent: DialectName, cwd: string, visit: Visit) {
   const agentHome = agentHomeOf(agent, visit.env, visit.roots.home);
   const placeOf = (file: string, scope: HookScope, env?: ListedHook["env"], plugin?: string): Place => {
     const isOwn = scope === "project" || scope === "local";
-    const project = isOwn ? path.dirname(path.dirname(file)) : file.startsWith(agentHome + path.sep) || scope === "managed" ? undefined : cwd;
-    return { agent, file, scope, project, pluginRoot: env?.CLAUDE_PLUGIN_ROOT, isForeign: scope === "managed" || plugin !== undefined || scope === "plugin" };
+    const project = isOwn
+      ? path.dirname(path.dirname(file))
+      : file.startsWith(agentHome + path.sep) || scope === "managed"
+        ? undefined
+        : cwd;
+    return {
+      agent,
+      file,
+      scope,
+      project,
+      pluginRoot: env?.CLAUDE_PLUGIN_ROOT,
+      isForeign: scope === "managed" || plugin !== undefined || scope === "plugin",
+    };
   };
   const places = [
-    ...distinct(hooks, ({ source }) => source).map(({ source, scope, env, plugin }) => placeOf(source, scope, env, plugin)),
+    ...distinct(hooks, ({ source }) => source).map(({ source, scope, env, plugin }) =>
+      placeOf(source, scope, env, plugin),
+    ),
     ...distinct(diagnostics, ({ file }) => file).map(({ file }) => placeOf(file, scopeOf(file, agentHome))),
   ];
   return { hooks, places: places.filter(({ file }) => path.basename(file) !== "plugin.json") };
@@ -72,7 +90,12 @@ function usualPlaces(visit: Visit): Place[] {
   const { env, roots } = visit;
   const project = visit.project.root;
   const own = (agent: DeclarativeAgent, file: string): Place => ({ agent, file, scope: "user" });
-  const shared = (agent: DeclarativeAgent, file: string, scope: HookScope = "project"): Place => ({ agent, file: path.resolve(project, file), scope, project });
+  const shared = (agent: DeclarativeAgent, file: string, scope: HookScope = "project"): Place => ({
+    agent,
+    file: path.resolve(project, file),
+    scope,
+    project,
+  });
   return [
     own("claude-code", path.join(agentHomeOf("claude-code", env, roots.home), "settings.json")),
     own("codex", path.join(agentHomeOf("codex", env, roots.home), "config.toml")),

@@ -43,7 +43,9 @@ async function runDoctor(files: string[], options: DoctorOptions, self: Command)
 
   const request = { files, agents: options.agent, rules: RULES.filter(({ id }) => !ignored.includes(id)) };
   const first = await examine(request, place);
-  const fixed = options.fix ? await (await import("../../doctor/fix.js")).fixAll(first, request.rules, place) : undefined;
+  const fixed = options.fix
+    ? await (await import("../../doctor/fix.js")).fixAll(first, request.rules, place)
+    : undefined;
   const examination = fixed ? await examine(request, place) : first;
   if (examination.findings.some(({ severity }) => severity !== "note")) process.exitCode = 1;
 
@@ -51,5 +53,6 @@ async function runDoctor(files: string[], options: DoctorOptions, self: Command)
   if (options.json) return printJson({ ...reportAsJson(examination), fixed: fixed && view?.fixedAsJson(fixed) });
   if (fixed && view) print(`${view.formatFixed(fixed, place)}\n`);
   print(formatExamination(examination, place, options.all));
-  if (place.env.GITHUB_ACTIONS === "true") for (const line of annotationsFor(examination, place, options.all)) print(line);
+  if (place.env.GITHUB_ACTIONS === "true")
+    for (const line of annotationsFor(examination, place, options.all)) print(line);
 }

@@ -50,7 +50,8 @@ function shown({ findings }: Examination, showsNotes: boolean): Finding[] {
 
 function formatFinding(finding: Finding, others: readonly Finding[], place: Place): string {
   const { severity, rule, message, fix, excerpt, inScript } = finding;
-  const where = ({ file, line, column }: Pick<Finding, "file" | "line" | "column">) => oneLine(`${shortPath(file, place)}:${line}:${column}`);
+  const where = ({ file, line, column }: Pick<Finding, "file" | "line" | "column">) =>
+    oneLine(`${shortPath(file, place)}:${line}:${column}`);
   const lines = [...new Set(others.map(({ line }) => String(line)))];
   const more = lines.length > MOST_LINES_NAMED ? [`${lines.length - MOST_LINES_NAMED} more`] : [];
   return [
@@ -59,20 +60,32 @@ function formatFinding(finding: Finding, others: readonly Finding[], place: Plac
     excerpt && formatExcerpt(excerpt, COLOURS[severity]),
     inScript && `  in ${where(inScript)}\n${formatExcerpt(inScript, COLOURS[severity])}`,
     fix && wrapped(fix, "  fix: "),
-    lines.length > 0 && wrapped(`${lines.length > 1 ? "lines" : "line"} ${listed([...lines.slice(0, MOST_LINES_NAMED), ...more])}`, "  also: "),
+    lines.length > 0 &&
+      wrapped(
+        `${lines.length > 1 ? "lines" : "line"} ${listed([...lines.slice(0, MOST_LINES_NAMED), ...more])}`,
+        "  also: ",
+      ),
   ]
     .filter(Boolean)
     .join("\n");
 }
 
 /** The line, cut to the terminal's width around the marked part, with a marker under it. */
-function formatExcerpt({ line, column, length, text }: Excerpt, colour: (typeof COLOURS)[keyof typeof COLOURS]): string {
+function formatExcerpt(
+  { line, column, length, text }: Excerpt,
+  colour: (typeof COLOURS)[keyof typeof COLOURS],
+): string {
   const gutter = `${String(line).padStart(5)} | `;
   const room = WIDTH - gutter.length;
   const start = column - 1;
-  const [before, marked, after] = [text.slice(0, start).trimStart().slice(-WIDTH), text.slice(start, start + length).slice(0, WIDTH), text.slice(start + length).slice(0, WIDTH)].map(oneLine) as [string, string, string];
+  const [before, marked, after] = [
+    text.slice(0, start).trimStart().slice(-WIDTH),
+    text.slice(start, start + length).slice(0, WIDTH),
+    text.slice(start + length).slice(0, WIDTH),
+  ].map(oneLine) as [string, string, string];
   const spare = Math.max(LEAD, room - widthOf(marked + after));
-  const lead = widthOf(before) > spare ? `…${[...fitted([...before].reverse().join(""), spare - 1)].reverse().join("")}` : before;
+  const lead =
+    widthOf(before) > spare ? `…${[...fitted([...before].reverse().join(""), spare - 1)].reverse().join("")}` : before;
   const rest = room - widthOf(lead);
   const tail = widthOf(marked + after) > rest ? `${fitted(marked + after, rest - 1)}…` : marked + after;
   const marker = "^".repeat(Math.max(1, Math.min(widthOf(marked), rest)));
@@ -103,7 +116,9 @@ function wrapped(text: string, label = ""): string {
 function summaryOf({ findings, sources, hookCount }: Examination, showsNotes: boolean): string {
   if (hookCount === 0 && findings.length === 0) return "No hooks were found.";
   const count = (severity: string) => findings.filter((finding) => finding.severity === severity).length;
-  const problems = ["error", "warning"].flatMap((severity) => (count(severity) > 0 ? counted(count(severity), severity) : []));
+  const problems = ["error", "warning"].flatMap((severity) =>
+    count(severity) > 0 ? counted(count(severity), severity) : [],
+  );
   const fixable = findings.filter(({ edits }) => edits.length > 0).length;
   const scope = `${counted(hookCount, "hook")} in ${counted(new Set(sources.map(({ file }) => file)).size, "file")}`;
   return [

@@ -13,7 +13,11 @@ export function readAs(entry: Entry, stdout: string, exitCode = 0, stderr = ""):
   if (!name || !DIALECTS[name].hasEvent(event)) return undefined;
   const hook = { event, source: source.file, path: "$", handler: { type: "command", command: "" } } as const;
   // An MCP tool's result may be replaced by anything, so no rewrite is held against the hook.
-  return DIALECTS[name].read(hook, { hook_event_name: event, tool_name: "mcp__any__tool" }, { exitCode, stdout, stderr });
+  return DIALECTS[name].read(
+    hook,
+    { hook_event_name: event, tool_name: "mcp__any__tool" },
+    { exitCode, stdout, stderr },
+  );
 }
 
 export function exit2Blocks(entry: Entry): boolean {

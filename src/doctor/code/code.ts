@@ -41,7 +41,8 @@ export interface Code {
 }
 
 const REFUSAL = /\b(?:permissionDecision|decision|behavior)\\?["']?\]?\s*[:=]\s*\\?["'](?:deny|block)\b/;
-export const MISHAP = /not (?:found|installed|available|set)|missing|usage|is required|requires|invalid json|pars(?:e|ing)/i;
+export const MISHAP =
+  /not (?:found|installed|available|set)|missing|usage|is required|requires|invalid json|pars(?:e|ing)/i;
 
 export function canBlock({ endings, text }: Code): boolean {
   return endings.some(({ exitCode }) => exitCode === 2) || REFUSAL.test(text) || /\breturn 2\b/.test(text);

@@ -104,7 +104,10 @@ function folderOf(part: Part, origin: Origin): string | undefined {
   if (part.kind !== "variable") return undefined;
   if (part.name === "HOME") return home;
   if (/^(?:CLAUDE_)?PLUGIN_ROOT$/.test(part.name)) return pluginRoot;
-  return projectVariablesOf(origin).includes(part.name) || (part.operator === ":-" && part.name.endsWith("_PROJECT_DIR")) ? project : undefined;
+  return projectVariablesOf(origin).includes(part.name) ||
+    (part.operator === ":-" && part.name.endsWith("_PROJECT_DIR"))
+    ? project
+    : undefined;
 }
 
 export function projectVariablesOf(origin: Pick<Origin, "agent">): readonly string[] {

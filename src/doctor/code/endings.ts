@@ -96,7 +96,8 @@ export function streamOf(redirects: readonly Redirect[], outer: Stream): Stream 
 
 function isPrerequisite(node: Node): boolean {
   if (node.kind !== "command") return false;
-  const isFileTest = /^(?:\[|test)$/.test(programOf(node)) && node.words.some(({ source }) => /^-[defrx]$/.test(source));
+  const isFileTest =
+    /^(?:\[|test)$/.test(programOf(node)) && node.words.some(({ source }) => /^-[defrx]$/.test(source));
   return isFileTest || PREREQUISITES.includes(programOf(node));
 }
 

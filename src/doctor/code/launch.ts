@@ -13,13 +13,15 @@ export interface Launch {
 }
 
 const SHELLS = /^(?:ba|z|da|k)?sh$/;
-const INTERPRETERS = /^(?:(?:ba|z|da|k)?sh|python[\d.]*|py|node|tsx|ts-node|bun|deno|ruby|perl|php|pwsh|powershell|source|\.)$/;
+const INTERPRETERS =
+  /^(?:(?:ba|z|da|k)?sh|python[\d.]*|py|node|tsx|ts-node|bun|deno|ruby|perl|php|pwsh|powershell|source|\.)$/;
 /** Programs that start the rest of their line. */
 const WRAPPERS = /^(?:env|exec|nohup|nice|time|timeout|npx|bunx|uv|poetry|pipenv|pdm|go)$/;
 const SCRIPT_ENDING = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1|go)$/;
 /** After these, the interpreter runs no file, or looks for it elsewhere. */
 const NO_FILE = /^(?:-[a-z]*c|-[emp]|--eval|--print|--directory(?:=.*)?|--cwd(?:=.*)?|-C|-Command)$/;
-const TAKES_VALUE = /^(?:-[XWr]|--(?:require|import|loader|with|python|project|env-file|config)|-ExecutionPolicy|-[a-z]*o)$/;
+const TAKES_VALUE =
+  /^(?:-[XWr]|--(?:require|import|loader|with|python|project|env-file|config)|-ExecutionPolicy|-[a-z]*o)$/;
 
 export function launchesIn(shell: Node): Launch[] {
   let afterCd = false;
@@ -34,7 +36,11 @@ function launchOf(words: readonly Word[]): Omit<Launch, "afterCd"> | undefined {
   let runner: string | undefined;
   for (let at = 0, word = words[0]; word; word = words[++at]) {
     const [text, program] = [textOf(word), programOf({ words: [word] })];
-    const launch = { word, isDirect: !runner || /^(?:env|exec|nohup|nice|time|timeout)$/.test(runner), isSourced: runner === "source" || runner === "." };
+    const launch = {
+      word,
+      isDirect: !runner || /^(?:env|exec|nohup|nice|time|timeout)$/.test(runner),
+      isSourced: runner === "source" || runner === ".",
+    };
     if (INTERPRETERS.test(program) || WRAPPERS.test(program)) runner = program;
     else if (!runner) return text.includes("/") ? launch : undefined;
     else if (NO_FILE.test(text) && !(text === "-e" && SHELLS.test(runner))) return undefined;

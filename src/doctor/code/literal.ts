@@ -1,6 +1,6 @@
 import { UNKNOWN } from "./code.js";
 
-const TOKEN = /\s*([a-z]{0,2}(?:"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'|`(?:\\[^]|[^`\\])*`)|[\w$]+|\S)/y;
+const TOKEN = /\s*([a-z]{0,2}(?:"(?:\\[\s\S]|[^"\\])*"|'(?:\\[\s\S]|[^'\\])*'|`(?:\\[\s\S]|[^`\\])*`)|[\w$]+|\S)/y;
 const WORDS: Readonly<Record<string, unknown>> = { true: true, false: false, null: null, none: null };
 const LONGEST = 4096;
 

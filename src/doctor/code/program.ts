@@ -3,11 +3,13 @@ import type { Mark } from "../rule.js";
 import { type Code, type Ending, MISHAP, type VariableUse, withoutComments } from "./code.js";
 import { objectLiteralAt } from "./literal.js";
 
-const COMMENTS = /^[ \t]*(?:(?:#|\/\/).*|"""[^]*?"""$|\/\*[^]*?\*\/)/gm;
+const COMMENTS = /^[ \t]*(?:(?:#|\/\/).*|"""[\s\S]*?"""$|\/\*[\s\S]*?\*\/)/gm;
 const EXIT = /\b(?:(?:sys|process|Deno)\.exit\(|(?<!\.)exit\(|SystemExit\(|process\.exitCode = )(\d+)\)?/g;
-const ANSWER = /\b(?:print\(\s*json\.dumps|json\.dump|(?:console\.log|stdout\.write)\(\s*(?:JSON\.stringify|json\.dumps))\(\s*(\{|\w+(?=\s*[,)]))/g;
+const ANSWER =
+  /\b(?:print\(\s*json\.dumps|json\.dump|(?:console\.log|stdout\.write)\(\s*(?:JSON\.stringify|json\.dumps))\(\s*(\{|\w+(?=\s*[,)]))/g;
 const PLAIN = /\b(?:print|console\.log)\(\s*f?["'`](\p{L}[^"'`\n]*)["'`]\s*\)/gu;
-const VARIABLE = /\b(?:os\.environ\[|os\.environ\.get\(|os\.getenv\(|process\.env\[|process\.env\.)["']?([A-Z_]+)\b["']?\]?(\s*(?:,(?!\s*(?:""|''))|\)?\s*(?:or\b|\|\||\?\?)))?/g;
+const VARIABLE =
+  /\b(?:os\.environ\[|os\.environ\.get\(|os\.getenv\(|process\.env\[|process\.env\.)["']?([A-Z_]+)\b["']?\]?(\s*(?:,(?!\s*(?:""|''))|\)?\s*(?:or\b|\|\||\?\?)))?/g;
 /** How far before an exit its cause is looked for. */
 const LEAD = 240;
 
@@ -16,7 +18,11 @@ export function readProgram(whole: string, script?: Mark["script"]): Code {
   const markOf = (found: RegExpExecArray): Mark => ({ text: found[0], script, offset: found.index });
 
   const exits = [...text.matchAll(EXIT)].map((found): Ending => {
-    const lead = text.slice(Math.max(0, found.index - LEAD), found.index).split("\n").slice(-4).join("\n");
+    const lead = text
+      .slice(Math.max(0, found.index - LEAD), found.index)
+      .split("\n")
+      .slice(-4)
+      .join("\n");
     const isMishap = /\b(?:except|catch)\b/.test(lead) || MISHAP.test(lead);
     return { exitCode: Number(found[1]), prints: [], mark: markOf(found), isMishap };
   });
@@ -45,6 +51,8 @@ function answerOf(text: string, found: RegExpExecArray): string | undefined {
 
 /** The code of an exit that is the next statement. */
 function exitRightAfter(text: string): number | undefined {
-  const code = /^[^;]*?\)\)?(?:;\s*|[ \t]*\r?\n\s*)(\S.*)/.exec(text)?.[1]?.match(/^(?:sys|process)\.exit\((\d+)\)/)?.[1];
+  const code = /^[^;]*?\)\)?(?:;\s*|[ \t]*\r?\n\s*)(\S.*)/
+    .exec(text)?.[1]
+    ?.match(/^(?:sys|process)\.exit\((\d+)\)/)?.[1];
   return code === undefined ? undefined : Number(code);
 }

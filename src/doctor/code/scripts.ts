@@ -53,6 +53,7 @@ function readScript(file: string): Script {
 function codeIn(file: string, whole: string): Code | undefined {
   const text = whole.replaceAll("\r\n", "\n");
   const language = `${/^#!.*/.exec(text)?.[0] ?? ""} ${path.extname(file)}`;
-  if (/\b(?:python[\d.]*|node|bun|deno|tsx)\b|\.(?:py|[cm]?[jt]s)$/.test(language)) return readProgram(text, { file, text });
+  if (/\b(?:python[\d.]*|node|bun|deno|tsx)\b|\.(?:py|[cm]?[jt]s)$/.test(language))
+    return readProgram(text, { file, text });
   return /\b(?:ba|z|da|k)?sh\b/.test(language) ? readShell(text, parseShell(text).body, { file, text }) : undefined;
 }

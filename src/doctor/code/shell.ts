@@ -13,13 +13,12 @@ export function readShell(whole: string, shell: Node, script?: Mark["script"]): 
 function variablesOf(text: string, script: Mark["script"]): VariableUse[] {
   const setters = text.matchAll(/\b([A-Z_]+):?=|\b(?:read|for|local|declare)\b([\w \t-]*)/g);
   const assigned = new Set([...setters].flatMap(([, name, names = ""]) => name ?? names.split(/\s+/)));
-  return [...text.matchAll(/(?<!\\)\$(?:([A-Z_]+)\b|\{([A-Z_]+)(?::?([-+])([^{}]*(?:\{[^{}]*\}[^{}]*)?))?\})/g)].flatMap(
-    ({ 0: piece, 1: bare, 2: name = bare ?? "", 3: operator, 4: other = "", index }): VariableUse[] => {
-      if (assigned.has(name)) return [];
-      const isCwd = /^"?(?:\.|\$PWD|\$\{PWD\}|\$\(pwd\))"?$/.test(other);
-      const fallback = isCwd ? "cwd" : other || operator === "+" ? "other" : undefined;
-      return [{ name, fallback, mark: { text: piece, script, offset: index } }];
-    },
-  );
+  return [
+    ...text.matchAll(/(?<!\\)\$(?:([A-Z_]+)\b|\{([A-Z_]+)(?::?([-+])([^{}]*(?:\{[^{}]*\}[^{}]*)?))?\})/g),
+  ].flatMap(({ 0: piece, 1: bare, 2: name = bare ?? "", 3: operator, 4: other = "", index }): VariableUse[] => {
+    if (assigned.has(name)) return [];
+    const isCwd = /^"?(?:\.|\$PWD|\$\{PWD\}|\$\(pwd\))"?$/.test(other);
+    const fallback = isCwd ? "cwd" : other || operator === "+" ? "other" : undefined;
+    return [{ name, fallback, mark: { text: piece, script, offset: index } }];
+  });
 }
-

@@ -20,12 +20,22 @@ const inventedOutputField: Rule = {
       if (!first) continue;
       const { blocks, context, permission, systemMessage } = readAs(entry, text) ?? {};
       const isHarmless = stream === "stderr" || exitCode === 2 || blocks || context || permission || systemMessage;
-      const effect = stream === "stderr" ? ", and takes JSON on stderr for plain text" : first.voids ? ", so it drops the whole answer" : "";
+      const effect =
+        stream === "stderr"
+          ? ", and takes JSON on stderr for plain text"
+          : first.voids
+            ? ", so it drops the whole answer"
+            : "";
       return {
         mark,
         severity: isHarmless ? "note" : undefined,
-        message: `${titleOf(entry)} reads no ${listed(invented.map(({ field }) => `"${field}"`), "or")} here${effect}.`,
-        fix: first.reason.includes("belongs") ? `Move it inside "hookSpecificOutput", beside "hookEventName": "${entry.event}".` : 'Use "decision": "block" with a "reason", or "systemMessage" for the user.',
+        message: `${titleOf(entry)} reads no ${listed(
+          invented.map(({ field }) => `"${field}"`),
+          "or",
+        )} here${effect}.`,
+        fix: first.reason.includes("belongs")
+          ? `Move it inside "hookSpecificOutput", beside "hookEventName": "${entry.event}".`
+          : 'Use "decision": "block" with a "reason", or "systemMessage" for the user.',
       };
     }
     return undefined;
@@ -47,7 +57,11 @@ const answerVoided: Rule = {
     const subject = loss.field === "stdout" ? "" : ` over ${loss.field}`;
     return {
       mark: answer.mark,
-      severity: ending.exitCode === 2 && readAs(entry, text, 2, /&2|stderr|console\.error/.test(code.text) ? "reason" : "")?.blocks ? "note" : undefined,
+      severity:
+        ending.exitCode === 2 &&
+        readAs(entry, text, 2, /&2|stderr|console\.error/.test(code.text) ? "reason" : "")?.blocks
+          ? "note"
+          : undefined,
       message: `${titleOf(entry)} drops this answer${subject}: ${loss.reason}.`,
       fix: cureFor(loss.field, loss.reason, entry),
     };
@@ -64,13 +78,30 @@ const answerIgnored: Rule = {
     const { mark, text } = print;
     const reading = readAs(entry, text);
     if (entry.event === "PreToolUse" && reading?.stops && !reading.blocks) {
-      return { mark, message: 'On "continue": false, Claude Code ends the turn but still runs the tool.', fix: 'Add "permissionDecision": "deny".' };
+      return {
+        mark,
+        message: 'On "continue": false, Claude Code ends the turn but still runs the tool.',
+        fix: 'Add "permissionDecision": "deny".',
+      };
     }
-    const isOnlyText = !code.script && code.shell?.kind === "command" && /\p{L}/u.test(text) && /^P\w+ToolUse$|^PostCompact$/.test(entry.event);
-    const loss = lossesIn(entry, text).find((each) => !each.voids && !isInvented(each) && (isJson(print) ? ["decision", "continue"].includes(each.field) : isOnlyText));
+    const isOnlyText =
+      !code.script &&
+      code.shell?.kind === "command" &&
+      /\p{L}/u.test(text) &&
+      /^P\w+ToolUse$|^PostCompact$/.test(entry.event);
+    const loss = lossesIn(entry, text).find(
+      (each) =>
+        !each.voids &&
+        !isInvented(each) &&
+        (isJson(print) ? ["decision", "continue"].includes(each.field) : isOnlyText),
+    );
     if (!loss) return undefined;
     const fix = isJson(print) ? "Move the hook to an event that can block." : cureFor("additionalContext", "", entry);
-    return { mark, message: `${titleOf(entry)} ignores ${isJson(print) ? `"${loss.field}"` : "this, and the model never sees it"}: ${loss.reason}.`, fix };
+    return {
+      mark,
+      message: `${titleOf(entry)} ignores ${isJson(print) ? `"${loss.field}"` : "this, and the model never sees it"}: ${loss.reason}.`,
+      fix,
+    };
   }),
 };
 
@@ -81,13 +112,16 @@ const plainTextOnStop: Rule = {
   together: eachEnding((ending, entry, code) => {
     const prints = stdoutOf(ending);
     const [first] = prints;
-    if (!STOPS.includes(entry.event) || !readAs(entry, "") || !first || ending.exitCode || prints.some(isJson)) return undefined;
+    if (!STOPS.includes(entry.event) || !readAs(entry, "") || !first || ending.exitCode || prints.some(isJson))
+      return undefined;
     if (!/^[^\uE000\\]*\p{L}{2}/u.test(first.text)) return undefined;
     const isCodex = entry.agent === "codex";
     return {
       mark: first.mark,
       severity: !isCodex && code.script ? "note" : undefined,
-      message: isCodex ? `Codex takes plain text on ${entry.event} for a failed hook, and the model never sees it.` : `Claude Code does not pass plain text on ${entry.event} to the model.`,
+      message: isCodex
+        ? `Codex takes plain text on ${entry.event} for a failed hook, and the model never sees it.`
+        : `Claude Code does not pass plain text on ${entry.event} to the model.`,
       fix: 'Print {"systemMessage": "…"} for the user, or {"decision": "block", "reason": "…"} to send the agent back.',
     };
   }),
@@ -99,12 +133,14 @@ export const ANSWER_RULES = [inventedOutputField, answerVoided, answerIgnored, p
 export function eachEnding(check: (ending: Ending, entry: Entry, code: Code) => Remark | undefined) {
   return (entries: readonly Entry[]): Remark[] =>
     codesByHook(entries).flatMap(([entry, codes]) => {
-      const remarks = codes.filter((code) => isHeard(code, entry)).flatMap((code) =>
-        code.endings.flatMap((ending) => {
-          const remark = check(ending, entry, code);
-          return remark ? { ...remark, ...(servesSeveralAgents(code) && { severity: "note" as const }) } : [];
-        }),
-      );
+      const remarks = codes
+        .filter((code) => isHeard(code, entry))
+        .flatMap((code) =>
+          code.endings.flatMap((ending) => {
+            const remark = check(ending, entry, code);
+            return remark ? { ...remark, ...(servesSeveralAgents(code) && { severity: "note" as const }) } : [];
+          }),
+        );
       const remark = remarks.find(({ severity }) => severity !== "note") ?? remarks[0];
       return remark ? { ...remark, keys: [...entry.keys, "command"] } : [];
     });
@@ -125,9 +161,17 @@ function servesSeveralAgents(code: Code): boolean {
 function foreignAnswer(text: string, entry: Entry, code: Code): Remark | undefined {
   const { decision, action } = parseObject(text) ?? {};
   if (entry.agent === "gemini" && decision === "ask") {
-    return { mark: search(code, /\bask\b/), severity: "warning", message: 'Without a terminal, Gemini CLI waits for ever on "ask".', fix: 'Answer "deny", with a reason.' };
+    return {
+      mark: search(code, /\bask\b/),
+      severity: "warning",
+      message: 'Without a terminal, Gemini CLI waits for ever on "ask".',
+      fix: 'Answer "deny", with a reason.',
+    };
   }
-  const mark = ["gemini", "hermes"].includes(entry.agent) && text.includes('"deny"') && !decision && !action ? search(code, /permissionDecision/) : undefined;
+  const mark =
+    ["gemini", "hermes"].includes(entry.agent) && text.includes('"deny"') && !decision && !action
+      ? search(code, /permissionDecision/)
+      : undefined;
   const fix = `Print {"decision": "${entry.agent === "gemini" ? "deny" : "block"}", "reason": "…"}.`;
   return mark && { mark, message: `${titleOf(entry)} does not read permissionDecision, and runs the tool.`, fix };
 }
@@ -135,10 +179,14 @@ function foreignAnswer(text: string, entry: Entry, code: Code): Remark | undefin
 function cureFor(field: string, reason: string, { event }: Entry): string {
   if (field.endsWith("hookEventName")) return `Write "hookEventName": "${event}".`;
   if (field === "additionalContext" || (field === "hookSpecificOutput" && event.endsWith("Compact"))) {
-    return event.endsWith("Compact") ? 'Print it from a SessionStart hook with the matcher "compact".' : 'Print it as "additionalContext" inside "hookSpecificOutput".';
+    return event.endsWith("Compact")
+      ? 'Print it from a SessionStart hook with the matcher "compact".'
+      : 'Print it as "additionalContext" inside "hookSpecificOutput".';
   }
   if (/:(?:allow|approve)$/.test(reason)) return "To let the call through, print nothing.";
   if (reason.endsWith(":ask")) return 'Answer "deny", with a reason that tells the agent to ask.';
   if (reason.includes("exit code")) return "Exit with 0 after printing JSON.";
-  return field === "stdout" ? "Print one JSON object, and send everything else to stderr." : `Correct ${field}, or remove it.`;
+  return field === "stdout"
+    ? "Print one JSON object, and send everything else to stderr."
+    : `Correct ${field}, or remove it.`;
 }

@@ -46,7 +46,10 @@ const fileDropped: Rule = {
   file: (source) =>
     faultsOf(source, "file", "startup")
       .filter(() => tableOf(source).keys.length > 0 || countHooks(source) === 0)
-      .map((fault) => ({ ...remarkOn(fault, source), message: `${causeOf(fault)} ${damageTo(source, keysOf(fault.path))}` })),
+      .map((fault) => ({
+        ...remarkOn(fault, source),
+        message: `${causeOf(fault)} ${damageTo(source, keysOf(fault.path))}`,
+      })),
 };
 
 const hookSkipped: Rule = {
@@ -67,7 +70,9 @@ const duplicateKey: Rule = {
   file(source) {
     if (source.agent === "codex") return undefined;
     const inTable = shadowedIn(source.find(["hooks"])?.node).map((key) => ({ key, keys: ["hooks", key.value] }));
-    const atTop = shadowedIn(source.find([])?.node).flatMap((key) => (key.value === "hooks" ? { key, keys: ["hooks"] } : []));
+    const atTop = shadowedIn(source.find([])?.node).flatMap((key) =>
+      key.value === "hooks" ? { key, keys: ["hooks"] } : [],
+    );
     return [...atTop, ...inTable].map(({ key, keys }) => ({
       keys,
       offset: key.offset,
@@ -92,14 +97,21 @@ export function damageTo(source: Source, keys: KeyPath = []): string {
 function faultsOf(source: Source, ...damages: Diagnostic["damage"][]): Diagnostic[] {
   return source.diagnostics.filter(
     ({ code, damage, path }) =>
-      damages.includes(damage) && !["unsupported-type", "invalid-matcher"].includes(code) && !isFlat(source, keysOf(path)),
+      damages.includes(damage) &&
+      !["unsupported-type", "invalid-matcher"].includes(code) &&
+      !isFlat(source, keysOf(path)),
   );
 }
 
 function isFlat(source: Source, keys: KeyPath): boolean {
   const isGroupList = keys.length === 2 || (keys.length === 4 && keys[3] === "hooks");
   const value = valueIn(source, keys.slice(0, keys.length === 2 ? 2 : 3));
-  return keys[0] === "hooks" && isGroupList && isObject(value) && ("command" in value || "type" in value || keys.length === 2);
+  return (
+    keys[0] === "hooks" &&
+    isGroupList &&
+    isObject(value) &&
+    ("command" in value || "type" in value || keys.length === 2)
+  );
 }
 
 export function valueIn({ data }: Source, keys: KeyPath): unknown {
@@ -107,8 +119,15 @@ export function valueIn({ data }: Source, keys: KeyPath): unknown {
 }
 
 export function causeOf({ message, file }: Diagnostic): string {
-  const bare = message.replace(/^failed to parse.*? config /, "").replace(`${file}: `, message.includes(` in ${file}`) ? "\0" : "");
-  return sentence(bare.replace(" in \0", ": ").replace(` in ${file}`, "").replace(/ at line \d+ column \d+$/, ""));
+  const bare = message
+    .replace(/^failed to parse.*? config /, "")
+    .replace(`${file}: `, message.includes(` in ${file}`) ? "\0" : "");
+  return sentence(
+    bare
+      .replace(" in \0", ": ")
+      .replace(` in ${file}`, "")
+      .replace(/ at line \d+ column \d+$/, ""),
+  );
 }
 
 function remarkOn(fault: Diagnostic, source: Source): Omit<Remark, "message"> {
@@ -117,7 +136,10 @@ function remarkOn(fault: Diagnostic, source: Source): Omit<Remark, "message"> {
   const mend = (fix: string, edit: Edit) => ({ keys, fix, edits: [edit] });
   if (fault.code === "unknown-key") {
     const fix = `Remove "${name}".`;
-    return { onKey: true, ...(name === "$schema" || name === "version" ? mend(fix, { kind: "remove", keys }) : { keys, fix }) };
+    return {
+      onKey: true,
+      ...(name === "$schema" || name === "version" ? mend(fix, { kind: "remove", keys }) : { keys, fix }),
+    };
   }
   if (name === "type" && value === undefined && isObject(parent) && "command" in parent) {
     return mend('Add "type": "command".', { kind: "add", keys: keys.slice(0, -1), name, value: "command" });

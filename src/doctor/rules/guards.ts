@@ -14,7 +14,8 @@ import { eachEnding } from "./answers.js";
 import { codesByHook } from "./reach.js";
 
 const SAYS_BLOCKED = /\b(?:block|den(?:y|ied)|refus|forbid|not allowed)/i;
-const LOOP_GUARD = /stop_?hook_?active|\b(?:attempts?|retr(?:y|ies)|iterations?|counter|marker|sentinel|cooldown|already)|\b(?:touch|writeFile\w*|write_text)\b|\[ (?:! )?-[ef] /i;
+const LOOP_GUARD =
+  /stop_?hook_?active|\b(?:attempts?|retr(?:y|ies)|iterations?|counter|marker|sentinel|cooldown|already)|\b(?:touch|writeFile\w*|write_text)\b|\[ (?:! )?-[ef] /i;
 const SILENT_PROGRAMS = /^(?:|\[|test|exit|echo|printf|cat|jq|grep|true|read|set)$/;
 
 const exit1MeantAsBlock: Rule = {
@@ -22,7 +23,8 @@ const exit1MeantAsBlock: Rule = {
   severity: "error",
   summary: "A failed check exits with 1, which neither blocks nor reaches the model.",
   together: eachEnding(({ exitCode, isMishap, prints, mark }, entry, code) => {
-    if (exitCode !== 1 || !exit2Blocks(entry) || entry.handler.onFailure === "block" || entry.handler.async === true) return undefined;
+    if (exitCode !== 1 || !exit2Blocks(entry) || entry.handler.onFailure === "block" || entry.handler.async === true)
+      return undefined;
     if (callsHookline(entry.handler) || prints.some(({ text }) => readAs(entry, text, 1)?.blocks)) return undefined;
     const saysBlocked = SAYS_BLOCKED.test(prints.at(-1)?.text ?? "");
     if (!saysBlocked && (isMishap || entry.command?.codes.some(canBlock))) return undefined;
@@ -46,12 +48,24 @@ const exit2DoesNotBlock: Rule = {
     if (readAs(entry, "") && !exit2Blocks(entry)) {
       if (stdoutOf(ending).some(({ text }) => readAs(entry, text, 2)?.blocks)) return undefined;
       const isPermission = entry.event === "PermissionRequest";
-      const fix = isPermission ? 'Print a "decision" with "behavior": "deny".' : "Move the hook to an event that can block.";
-      return { mark, severity: isPermission ? undefined : "warning", message: `In ${titleOf(entry)}, exit 2 blocks nothing on ${entry.event}.`, fix };
+      const fix = isPermission
+        ? 'Print a "decision" with "behavior": "deny".'
+        : "Move the hook to an event that can block.";
+      return {
+        mark,
+        severity: isPermission ? undefined : "warning",
+        message: `In ${titleOf(entry)}, exit 2 blocks nothing on ${entry.event}.`,
+        fix,
+      };
     }
     const needsReason = entry.agent === "codex" || (entry.agent === "gemini" && ending.prints.length === 0);
-    if (!needsReason || !exit2Blocks(entry) || entry.handler.onFailure === "block" || !isSilent(ending, code)) return undefined;
-    return { mark, message: `${titleOf(entry)} blocks on exit 2 only with a reason on stderr. There is none, so it goes on.`, fix: "Print the reason with >&2 first." };
+    if (!needsReason || !exit2Blocks(entry) || entry.handler.onFailure === "block" || !isSilent(ending, code))
+      return undefined;
+    return {
+      mark,
+      message: `${titleOf(entry)} blocks on exit 2 only with a reason on stderr. There is none, so it goes on.`,
+      fix: "Print the reason with >&2 first.",
+    };
   }),
 };
 
@@ -64,7 +78,13 @@ const asyncCannotBlock: Rule = {
       const { handler, keys, event } = entry;
       if (handler.async !== true || handler.asyncRewake || !dialectOf(entry) || !codes.some(canBlock)) return [];
       if (!["PreToolUse", "PermissionRequest", "UserPromptSubmit", "Stop"].includes(event)) return [];
-      return [{ keys: [...keys, "async"], message: `${titleOf(entry)} does not wait for this hook, so its refusal stops nothing.`, fix: 'Remove "async".' }];
+      return [
+        {
+          keys: [...keys, "async"],
+          message: `${titleOf(entry)} does not wait for this hook, so its refusal stops nothing.`,
+          fix: 'Remove "async".',
+        },
+      ];
     }),
 };
 
@@ -73,9 +93,12 @@ const stopGateWithoutLoopGuard: Rule = {
   severity: "warning",
   summary: "A Stop hook can block, but neither reads `stop_hook_active` nor keeps count.",
   command({ codes, launches }, entry) {
-    const gate = isMoment(entry.event, "Stop", "SubagentStop") && entry.handler.async !== true ? codes.find(canBlock) : undefined;
-    if (!gate || codes.some(({ text }) => LOOP_GUARD.test(text)) || launches.some(({ script }) => !script?.code)) return undefined;
-    const limit = entry.agent === "claude-code" ? "again and again: its limit of 8 starts anew with each tool call" : "without end";
+    const gate =
+      isMoment(entry.event, "Stop", "SubagentStop") && entry.handler.async !== true ? codes.find(canBlock) : undefined;
+    if (!gate || codes.some(({ text }) => LOOP_GUARD.test(text)) || launches.some(({ script }) => !script?.code))
+      return undefined;
+    const limit =
+      entry.agent === "claude-code" ? "again and again: its limit of 8 starts anew with each tool call" : "without end";
     return {
       mark: gate.endings.find(({ exitCode }) => exitCode === 2)?.mark ?? search(gate, /\bblock\b/),
       message: `While the check fails, ${titleOf(entry)} is sent back to work ${limit}.`,
@@ -94,7 +117,8 @@ const guardLeavesOutShell: Rule = {
       const { shell, write } = MAIN_TOOLS[entry.agent];
       const test = await testOf(entry);
       if (test?.(shell) && mayBlock(entry)) return undefined;
-      if (write.some((tool) => test?.(tool)) && !test?.(shell) && (guardsPaths(entry) || isNamedGuard(entry))) fileGuards.push(entry);
+      if (write.some((tool) => test?.(tool)) && !test?.(shell) && (guardsPaths(entry) || isNamedGuard(entry)))
+        fileGuards.push(entry);
     }
     return [...new Map(fileGuards.map((entry) => [entry.group, entry])).values()].map((entry) => ({
       keys: [...entry.group.keys, "matcher"],
@@ -111,7 +135,8 @@ const guardFailsOpen: Rule = {
   summary: "A guard lets the call through if it crashes or times out, or if its `if` misses the command.",
   command({ codes }, entry) {
     const { handler, event, keys } = entry;
-    if (event !== "PreToolUse" || !dialectOf(entry) || handler.async || callsHookline(handler) || !codes.some(canBlock)) return undefined;
+    if (event !== "PreToolUse" || !dialectOf(entry) || handler.async || callsHookline(handler) || !codes.some(canBlock))
+      return undefined;
     if (entry.agent === "claude-code" && String(handler.if).startsWith("Bash(")) {
       const message = '"if" does not see through bash -c, a full path or git -C, so Claude Code runs those unguarded.';
       return { keys: [...keys, "if"], message, fix: "Remove it, and judge the command inside the hook." };
@@ -129,7 +154,12 @@ const competingRewrites: Rule = {
     const taken = new Set<string>();
     const remarks: Remark[] = [];
     for (const entry of entries) {
-      if (entry.event !== "PreToolUse" || entry.handler.if || !entry.command?.codes.some(({ text }) => text.includes("updatedInput"))) continue;
+      if (
+        entry.event !== "PreToolUse" ||
+        entry.handler.if ||
+        !entry.command?.codes.some(({ text }) => text.includes("updatedInput"))
+      )
+        continue;
       const tools = TOOLS[entry.agent].filter((await testOf(entry)) ?? (() => false));
       const shared = tools.find((tool) => taken.has(tool));
       const message = `An earlier hook also rewrites ${shared}. Each sees the original, and ${titleOf(entry)} keeps whichever finishes last.`;
@@ -140,11 +170,23 @@ const competingRewrites: Rule = {
   },
 };
 
-export const GUARD_RULES = [exit1MeantAsBlock, exit2DoesNotBlock, asyncCannotBlock, stopGateWithoutLoopGuard, guardLeavesOutShell, guardFailsOpen, competingRewrites];
+export const GUARD_RULES = [
+  exit1MeantAsBlock,
+  exit2DoesNotBlock,
+  asyncCannotBlock,
+  stopGateWithoutLoopGuard,
+  guardLeavesOutShell,
+  guardFailsOpen,
+  competingRewrites,
+];
 
 /** Nothing in the code writes to stderr, and no other program can have. */
 function isSilent(ending: Ending, { text, shell }: Code): boolean {
-  if (/>&2|stderr|console\.(?:error|warn)|logg(?:ing|er)|\bsource |^\s*\. /m.test(text) || stdoutOf(ending).some(isJson)) return false;
+  if (
+    />&2|stderr|console\.(?:error|warn)|logg(?:ing|er)|\bsource |^\s*\. /m.test(text) ||
+    stdoutOf(ending).some(isJson)
+  )
+    return false;
   if (!shell) return !/subprocess|child_process|from \.|(?:from|require\()\s*["']\./.test(text);
   return ending.prints.length > 0 || commandsIn(shell).every((each) => SILENT_PROGRAMS.test(programOf(each)));
 }
@@ -152,7 +194,10 @@ function isSilent(ending: Ending, { text, shell }: Code): boolean {
 /** It blocks, or not all of its code can be seen. */
 function mayBlock({ command }: Entry): boolean {
   if (!command || command.codes.some(canBlock) || command.launches.some(({ script }) => !script?.code)) return true;
-  return command.launches.length === 0 && (!command.shell || commandsIn(command.shell).some((each) => !SILENT_PROGRAMS.test(programOf(each))));
+  return (
+    command.launches.length === 0 &&
+    (!command.shell || commandsIn(command.shell).some((each) => !SILENT_PROGRAMS.test(programOf(each))))
+  );
 }
 
 function guardsPaths({ command }: Entry): boolean {
@@ -160,5 +205,9 @@ function guardsPaths({ command }: Entry): boolean {
 }
 
 function isNamedGuard({ command }: Entry): boolean {
-  return Boolean(command?.launches.some(({ word, script }) => !script?.code && /(?:protect|guard|block|deny)[^/]*$/i.test(word.source)));
+  return Boolean(
+    command?.launches.some(
+      ({ word, script }) => !script?.code && /(?:protect|guard|block|deny)[^/]*$/i.test(word.source),
+    ),
+  );
 }

@@ -1,4 +1,3 @@
-import { distance } from "fastest-levenshtein";
 import { parsePermissionRule } from "../../dialects/claude-code/matcher.js";
 import { rowOf } from "../../dialects/shape.js";
 import { CODEX_SPAWN_TOOL, VOCABULARY } from "../../dialects/vocabulary.js";
@@ -7,6 +6,7 @@ import type { Edit, Remark, Rule } from "../rule.js";
 import type { Group } from "../sources/entries.js";
 import { alternativesOf, MAIN_TOOLS, matchesTools, TOOLS, testOf } from "../sources/matching.js";
 import { dialectOf } from "../sources/source.js";
+import { isRespelling, nameMeant } from "../spelling.js";
 import { listed, titleOf } from "../wording.js";
 import { valueIn } from "./files.js";
 import { diagnosed } from "./structure.js";
@@ -19,7 +19,10 @@ interface DeadPart {
   readonly meant?: string;
 }
 
-const EVERY_TOOL = [...Object.values(TOOLS), ...Object.values(VOCABULARY).map(({ retiredTools }) => retiredTools)].flat();
+const EVERY_TOOL = [
+  ...Object.values(TOOLS),
+  ...Object.values(VOCABULARY).map(({ retiredTools }) => retiredTools),
+].flat();
 
 const permissionRuleInMatcher: Rule = {
   id: "permission-rule-in-matcher",
@@ -32,12 +35,22 @@ const permissionRuleInMatcher: Rule = {
     const { agent, keys, matcher, handlers } = group;
     const narrowed: Edit = { kind: "set", keys: [...keys, "matcher"], value: tool };
     const conditions = handlers.map(({ keys }): Edit => ({ kind: "add", keys, name: "if", value: rule }));
-    const canMove = agent === "claude-code" && !/\.\*|[|\\^$]/.test(pattern) && handlers.every(({ handler }) => !("if" in handler));
+    const canMove =
+      agent === "claude-code" && !/\.\*|[|\\^$]/.test(pattern) && handlers.every(({ handler }) => !("if" in handler));
     return {
       mark: { text: rule },
       message: `A matcher sees only the tool's name, so ${titleOf(group)} never runs these hooks for ${rule}.`,
-      fix: canMove ? `Match "${tool}", and give each handler "if": "${rule}".` : `Match "${tool}", and look at the arguments inside the hook.`,
-      edits: matcher !== rule || !TOOLS[agent].includes(tool) ? [] : !pattern ? [narrowed] : canMove ? [narrowed, ...conditions] : [],
+      fix: canMove
+        ? `Match "${tool}", and give each handler "if": "${rule}".`
+        : `Match "${tool}", and look at the arguments inside the hook.`,
+      edits:
+        matcher !== rule || !TOOLS[agent].includes(tool)
+          ? []
+          : !pattern
+            ? [narrowed]
+            : canMove
+              ? [narrowed, ...conditions]
+              : [],
     };
   },
 };
@@ -54,12 +67,16 @@ const matcherNeverMatches: Rule = {
     const shown = isAllDead ? dead : dead.filter(({ meant }) => meant);
     const [first] = shown;
     if (!first) return undefined;
-    const mended = alternativesOf(group).map((part) => dead.find((each) => each.part === part)?.meant ?? part).join("|");
-    const isSure = shown.every(({ part, meant }) => meant && squeezed(part) === squeezed(meant)) && /^[\w\-,| ]+$/.test(matcher);
+    const mended = alternativesOf(group)
+      .map((part) => dead.find((each) => each.part === part)?.meant ?? part)
+      .join("|");
+    const isSure = shown.every(({ part, meant }) => meant && isRespelling(part, meant)) && /^[\w\-,| ]+$/.test(matcher);
     return {
       mark: { text: first.part },
       message: `${first.why}, so ${titleOf(group)} never runs these hooks${isAllDead ? "" : " for it"}.`,
-      fix: first.meant ? `Write "${mended}".` : `Match one of ${listed(subjectsOf(group) ?? mainToolsOf(group), "or")}.`,
+      fix: first.meant
+        ? `Write "${mended}".`
+        : `Match one of ${listed(subjectsOf(group) ?? mainToolsOf(group), "or")}.`,
       edits: isSure ? [{ kind: "set", keys: [...keys, "matcher"], value: mended }] : [],
     };
   },
@@ -101,11 +118,23 @@ const matcherIgnored: Rule = {
     diagnosed(source, "ignored-matcher").flatMap(({ path, message }): Remark[] => {
       const keys = keysOf(path);
       if (/^\^?\.[*+]\$?$/.test(String(valueIn(source, keys)))) return [];
-      return [{ keys, message: `${message}, so ${titleOf(source)} runs these hooks every time.`, fix: "Remove it, and filter inside the hook." }];
+      return [
+        {
+          keys,
+          message: `${message}, so ${titleOf(source)} runs these hooks every time.`,
+          fix: "Remove it, and filter inside the hook.",
+        },
+      ];
     }),
 };
 
-export const MATCHER_RULES = [permissionRuleInMatcher, matcherNeverMatches, deadToolName, matcherMissesSubagents, matcherIgnored];
+export const MATCHER_RULES = [
+  permissionRuleInMatcher,
+  matcherNeverMatches,
+  deadToolName,
+  matcherMissesSubagents,
+  matcherIgnored,
+];
 
 /** `Task(Create|Update)` has the same form, but is a regular expression that matches. */
 async function permissionRuleIn(group: Group): Promise<string | undefined> {
@@ -142,13 +171,22 @@ async function deadPartsOf(group: Group): Promise<{ dead: DeadPart[]; isAllDead:
   return { dead, isAllDead: dead.length > 0 && dead.length === parts.length };
 }
 
-function whyDead(part: string, group: Group, known: readonly string[], test: (name: string) => boolean): DeadPart | undefined {
-  const pieces = part.split(",").map((piece) => known.find((name) => name.toLowerCase() === piece.trim().toLowerCase()));
+function whyDead(
+  part: string,
+  group: Group,
+  known: readonly string[],
+  test: (name: string) => boolean,
+): DeadPart | undefined {
+  const pieces = part
+    .split(",")
+    .map((piece) => known.find((name) => name.toLowerCase() === piece.trim().toLowerCase()));
   if (pieces.every(Boolean)) {
-    const why = /[, ]/.test(part) ? "Only a bar with no space around it separates names" : `Matchers are case-sensitive, and "${part}" is not "${pieces[0]}"`;
+    const why = /[, ]/.test(part)
+      ? "Only a bar with no space around it separates names"
+      : `Matchers are case-sensitive, and "${part}" is not "${pieces[0]}"`;
     return { part, why, meant: pieces.join("|") };
   }
-  const near = known.find((name) => isTypoOf(part, name));
+  const near = /^\w+$/.test(part) ? nameMeant(part, known) : undefined;
   if (!matchesTools(group)) return { part, why: `${group.event} has no "${part}" to match`, meant: near };
   if (/^mcp__(?:(?!__)[\w-])+$/.test(part) && !test(`${part}__tool`)) {
     return { part, why: `"${part}" is a server, and a plain name must be a tool's whole name`, meant: `${part}__.*` };
@@ -160,12 +198,6 @@ function whyDead(part: string, group: Group, known: readonly string[], test: (na
   return isExpression ? { part, why: "A matcher sees only the tool's name, and no name looks like this" } : undefined;
 }
 
-/** One letter too many, too few or wrong, or two in each other's place. */
-function isTypoOf(word: string, name: string): boolean {
-  const sorted = (text: string) => [...text].sort().join("");
-  return /^\w{3,}$/.test(word) && distance(word, name) <= (sorted(word) === sorted(name) ? 2 : 1);
-}
-
 function subjectsOf(group: Group): readonly string[] | undefined {
   const dialect = dialectOf(group);
   return dialect && rowOf(VOCABULARY[dialect].subjects, group.event);
@@ -173,8 +205,4 @@ function subjectsOf(group: Group): readonly string[] | undefined {
 
 function mainToolsOf({ agent }: Group): string[] {
   return [MAIN_TOOLS[agent].shell, ...MAIN_TOOLS[agent].write];
-}
-
-function squeezed(names: string): string {
-  return names.replace(/[\s,|]|__\.\*$/g, "").toLowerCase();
 }

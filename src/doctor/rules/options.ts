@@ -16,7 +16,8 @@ const timeoutInMilliseconds: Rule = {
   summary: "A timeout of 1000 or more, where the agent counts seconds. Only a note for values such as 1800 or 3600.",
   hook(entry) {
     const { timeout } = entry.handler;
-    if (entry.agent === "gemini" || typeof timeout !== "number" || timeout < 1000 || callsHookline(entry.handler)) return undefined;
+    if (entry.agent === "gemini" || typeof timeout !== "number" || timeout < 1000 || callsHookline(entry.handler))
+      return undefined;
     const keys = [...entry.keys, "timeout"];
     const seconds = Math.ceil(timeout / 1000);
     const isWholeMinutes = timeout % 60 === 0 && timeout % 500 !== 0;
@@ -75,7 +76,8 @@ const optionIgnored: Rule = {
     })),
   hook({ agent, event, keys, handler }) {
     const rules = agent === "claude-code" && handler.onFailure === "block" ? claudeCodeEvent(event) : undefined;
-    if (!rules || (!handler.async && !rules.sendsBack && (rules.blocks || event === "PermissionRequest"))) return undefined;
+    if (!rules || (!handler.async && !rules.sendsBack && (rules.blocks || event === "PermissionRequest")))
+      return undefined;
     const message = `Claude Code ignores onFailure ${handler.async ? "in the background" : `on ${event}`}: a failure blocks nothing.`;
     return { keys: [...keys, "onFailure"], message, fix: "Remove it." };
   },
@@ -88,7 +90,8 @@ const observerOnWorktreeCreate: Rule = {
   hook(entry) {
     if (entry.agent !== "claude-code" || entry.event !== "WorktreeCreate" || !onlyWatches(entry)) return undefined;
     return {
-      message: "Claude Code leaves it to this hook to make the worktree and print its path. It does neither, so no worktree can be made.",
+      message:
+        "Claude Code leaves it to this hook to make the worktree and print its path. It does neither, so no worktree can be made.",
       fix: "Remove it. To watch, use PostToolUse with the matcher EnterWorktree.",
     };
   },
@@ -102,7 +105,8 @@ const urlNotAllowed: Rule = {
     const allowed = valueIn(source, ["allowedHttpHookUrls"]);
     if (type !== "http" || typeof url !== "string" || !Array.isArray(allowed)) return undefined;
     if (allowed.some((pattern) => fitsWildcard(String(pattern), url))) return undefined;
-    const message = "allowedHttpHookUrls in this file leaves this address out, so Claude Code never calls it, and goes on.";
+    const message =
+      "allowedHttpHookUrls in this file leaves this address out, so Claude Code never calls it, and goes on.";
     return { keys: [...keys, "url"], message, fix: "Add the address to allowedHttpHookUrls." };
   },
 };
@@ -114,7 +118,9 @@ const duplicateHook: Rule = {
   together(entries) {
     const seen = new Set<string>();
     return entries.flatMap((entry): Remark[] => {
-      const identity = JSON.stringify([entry.event, entry.matcher ?? "", entry.handler], (_, value) => (typeof value === "bigint" ? String(value) : value));
+      const identity = JSON.stringify([entry.event, entry.matcher ?? "", entry.handler], (_, value) =>
+        typeof value === "bigint" ? String(value) : value,
+      );
       const isCopy = seen.has(identity) && dialectOf(entry);
       seen.add(identity);
       if (!isCopy) return [];
@@ -125,7 +131,15 @@ const duplicateHook: Rule = {
   },
 };
 
-export const OPTION_RULES = [timeoutInMilliseconds, timeoutInSeconds, onceIgnored, optionIgnored, observerOnWorktreeCreate, urlNotAllowed, duplicateHook];
+export const OPTION_RULES = [
+  timeoutInMilliseconds,
+  timeoutInSeconds,
+  onceIgnored,
+  optionIgnored,
+  observerOnWorktreeCreate,
+  urlNotAllowed,
+  duplicateHook,
+];
 
 function durationOf(seconds: number): string {
   return seconds < 7200 ? counted(Math.round(seconds / 60), "minute") : counted(Math.round(seconds / 3600), "hour");
@@ -135,6 +149,7 @@ function durationOf(seconds: number): string {
 function onlyWatches({ handler, command }: Entry): boolean {
   if (handler.async === true || handler.asyncRewake === true) return true;
   const [own] = command?.codes ?? [];
-  const isInline = own?.shell && command?.launches.length === 0 && /^\s*(?:echo|printf|cat|jq|logger|date|touch)\b/.test(own.text);
+  const isInline =
+    own?.shell && command?.launches.length === 0 && /^\s*(?:echo|printf|cat|jq|logger|date|touch)\b/.test(own.text);
   return Boolean(isInline) && /^[^|;&\n]*>/.test(own?.text ?? "") && !/[;&\n]/.test(own?.text ?? "");
 }

@@ -14,7 +14,8 @@ import { isMoment } from "../sources/events.js";
 import { titleOf } from "../wording.js";
 
 const FOLDER_VARIABLE = /^(?:HOME|PWD|CODEX_HOME|CLAUDE_CONFIG_DIR|\w+_PROJECT_DIR|(?:CLAUDE_)?PLUGIN_(?:ROOT|DATA))$/;
-const PERSONAL_FOLDER = /(?<![\w.}/)~-])(?:\/(?:Users|home)\/(?!Shared\b|linuxbrew\b)|[A-Za-z]:[\\/]+Users[\\/]+(?!Public\b))[^\\/\s"'$%]+(?=[\\/])/;
+const PERSONAL_FOLDER =
+  /(?<![\w.}/)~-])(?:\/(?:Users|home)\/(?!Shared\b|linuxbrew\b)|[A-Za-z]:[\\/]+Users[\\/]+(?!Public\b))[^\\/\s"'$%]+(?=[\\/])/;
 
 const unquotedPathVariable: Rule = {
   id: "unquoted-path-variable",
@@ -22,11 +23,13 @@ const unquotedPathVariable: Rule = {
   summary: "A folder's variable stands outside quotes, so the hook fails where the path has a space.",
   command(command, entry) {
     // Gemini CLI puts the project's folder into the command itself, with quotes of its own.
-    const splits = (part: Part) => isUnquotedFolder(part) && !(entry.agent === "gemini" && isVariable(part, /_PROJECT_DIR$/));
+    const splits = (part: Part) =>
+      isUnquotedFolder(part) && !(entry.agent === "gemini" && isVariable(part, /_PROJECT_DIR$/));
     const commands = command.shell ? commandsIn(command.shell).filter((each) => programOf(each) !== "echo") : [];
     const word = commands.flatMap(({ words }) => words).find(({ parts }) => parts.some(splits));
     if (!word) return undefined;
-    const [, before, folder, after] = /^([^"'$`]*)(\$\w+|\$\{[^{}"']*\}|\$\([^()"']*\))([^"'$`]*)$/.exec(word.source) ?? [];
+    const [, before, folder, after] =
+      /^([^"'$`]*)(\$\w+|\$\{[^{}"']*\}|\$\([^()"']*\))([^"'$`]*)$/.exec(word.source) ?? [];
     return {
       mark: { text: folder ?? word.source },
       message: `Where this path has a space, the shell splits it. The hook then fails, and ${titleOf(entry)} ${afterFailure(command, entry)}.`,
@@ -80,11 +83,20 @@ const variableNotExpanded: Rule = {
   severity: "error",
   summary: "A variable or `~` stands where nothing expands it: in `args`, or in the wrong quotes.",
   command(command, entry) {
-    const { word } = command.launches.find(({ word: { parts: [first] } }) => first?.kind === "text" && first.quoted && /^(?:\$\{?[A-Z_]+|~\/)/.test(first.text)) ?? {};
+    const { word } =
+      command.launches.find(
+        ({
+          word: {
+            parts: [first],
+          },
+        }) => first?.kind === "text" && first.quoted && /^(?:\$\{?[A-Z_]+|~\/)/.test(first.text),
+      ) ?? {};
     if (!word || entry.agent === "hermes") return undefined;
     const text = textOf(word);
     const meant = command.shell ? `"${text.replace(/^~/, "$HOME")}"` : text.replace(/^\$(CLAUDE_\w+)/, "${$1}");
-    const cause = command.shell ? "These quotes keep the shell from expanding it" : 'With "args" there is no shell, and only ${CLAUDE_…} is filled in';
+    const cause = command.shell
+      ? "These quotes keep the shell from expanding it"
+      : 'With "args" there is no shell, and only ${CLAUDE_…} is filled in';
     const canMend = meant !== text && /^(?:\$\{?\w+\}?|~)[\w./ -]*$/.test(text);
     return {
       keys: command.shell ? [...entry.keys, "command"] : keysOfWord(entry, word),
@@ -100,7 +112,8 @@ export const PATH_RULES = [unquotedPathVariable, relativeScriptPath, machineSpec
 
 /** What the agent does once the script is not found. Python and dash then exit with 2, which blocks. */
 export function afterFailure({ text }: Command, { event, handler }: Entry): string {
-  const isRefusal = /^(?:\S*\/)?(?:python[\d.]*|uv run python[\d.]*) [^|;&]*$/.test(text) || handler.onFailure === "block";
+  const isRefusal =
+    /^(?:\S*\/)?(?:python[\d.]*|uv run python[\d.]*) [^|;&]*$/.test(text) || handler.onFailure === "block";
   return isRefusal && isMoment(event, "PreToolUse") ? "refuses every matching call" : "goes on without it";
 }
 
@@ -113,7 +126,8 @@ export function projectAnchorOf({ agent, source: { project } }: Entry): string |
 
 function anchorFor(entry: Entry, name: string): { anchor: string; isSure: boolean } {
   const { scope, pluginRoot } = entry.source;
-  if (pluginRoot && fs.existsSync(path.join(pluginRoot, name))) return { anchor: "${CLAUDE_PLUGIN_ROOT}", isSure: true };
+  if (pluginRoot && fs.existsSync(path.join(pluginRoot, name)))
+    return { anchor: "${CLAUDE_PLUGIN_ROOT}", isSure: true };
   const anchor = projectAnchorOf(entry) ?? "";
   return { anchor, isSure: anchor !== "" && (scope === "project" || scope === "local") };
 }

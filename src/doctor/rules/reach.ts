@@ -10,6 +10,8 @@ export function codesByHook(entries: readonly Entry[]): [Entry, Code[]][] {
   for (const { command, event } of entries) {
     for (const code of command?.codes ?? []) events.set(code, (events.get(code) ?? new Set()).add(event));
   }
-  const own = new Set([...events].flatMap(([code, { size }]) => (size === 1 && !code.text.includes("hook_event_name") ? code : [])));
+  const own = new Set(
+    [...events].flatMap(([code, { size }]) => (size === 1 && !code.text.includes("hook_event_name") ? code : [])),
+  );
   return entries.map((entry) => [entry, entry.command?.codes.filter((code) => own.has(code)) ?? []]);
 }

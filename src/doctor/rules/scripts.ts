@@ -33,7 +33,9 @@ const scriptNotExecutable: Rule = {
     scriptsOf(command)
       .filter(({ isDirect, script }) => isDirect && !script.isExecutable)
       .map(({ word, script: { file, firstLine } }) => {
-        const isOwn = [entry.source.project, entry.source.pluginRoot, path.dirname(entry.source.file)].some((root) => root && file.startsWith(root + path.sep));
+        const isOwn = [entry.source.project, entry.source.pluginRoot, path.dirname(entry.source.file)].some(
+          (root) => root && file.startsWith(root + path.sep),
+        );
         return {
           mark: { text: word.source },
           message: `${path.basename(file)} is not executable, so it never starts, and ${titleOf(entry)} ${afterFailure(command, entry)}.`,
@@ -49,7 +51,10 @@ const scriptHasCrlf: Rule = {
   summary: "A script has Windows line endings, which spoil its `#!` line and its shell commands.",
   command: (command, entry) =>
     scriptsOf(command)
-      .filter(({ isDirect, script: { firstLine = "", code } }) => process.platform !== "win32" && (isDirect || code?.shell) && /^\uFEFF?#!.*\r$/.test(firstLine))
+      .filter(
+        ({ isDirect, script: { firstLine = "", code } }) =>
+          process.platform !== "win32" && (isDirect || code?.shell) && /^\uFEFF?#!.*\r$/.test(firstLine),
+      )
       .map(({ word, script }) => ({
         mark: { text: word.source },
         message: `${path.basename(script.file)} has Windows line endings, so it fails here, and ${titleOf(entry)} ${afterFailure(command, entry)}.`,
@@ -63,7 +68,9 @@ const scriptPassedOver: Rule = {
   summary: "A script was not read: it is huge, binary, unreadable or behind a symlink loop.",
   command: (command) =>
     scriptsOf(command).flatMap(({ word, script: { file, passedOver } }) =>
-      passedOver ? { mark: { text: word.source }, message: `${path.basename(file)} was not checked: ${passedOver}.` } : [],
+      passedOver
+        ? { mark: { text: word.source }, message: `${path.basename(file)} was not checked: ${passedOver}.` }
+        : [],
     ),
 };
 

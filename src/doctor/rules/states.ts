@@ -45,7 +45,11 @@ const untrustedHook: Rule = {
   summary: "Nobody has approved the hook, so Codex skips it. So does Hermes, by its documentation.",
   personal: true,
   site: (survey) => [
-    ...inState(survey, "untrusted").map((hook) => ({ ...at(hook), message: "Nobody has reviewed this hook, so Codex skips it without a word.", fix: REVIEW })),
+    ...inState(survey, "untrusted").map((hook) => ({
+      ...at(hook),
+      message: "Nobody has reviewed this hook, so Codex skips it without a word.",
+      fix: REVIEW,
+    })),
     ...survey.sources.flatMap((source) => unapprovedInHermes(source, survey)),
   ],
 };
@@ -58,7 +62,8 @@ const modifiedHook: Rule = {
   site: (survey) =>
     inState(survey, "modified").map((hook) => ({
       ...at(hook),
-      message: "Codex trusted something else at this position: the hook has changed, or moved. It skips it without a word.",
+      message:
+        "Codex trusted something else at this position: the hook has changed, or moved. It skips it without a word.",
       fix: REVIEW,
     })),
 };
@@ -71,12 +76,27 @@ const hooksSwitchedOff: Rule = {
   site(survey) {
     const off = inState(survey, "off").filter(({ reason }) => !reason?.includes("refuses to start"));
     const countOf = ({ agent }: Source) =>
-      agent === "gemini" ? survey.sources.reduce((sum, each) => sum + (each.agent === agent ? countHooks(each) : 0), 0) : off.filter((hook) => hook.agent === agent).length;
+      agent === "gemini"
+        ? survey.sources.reduce((sum, each) => sum + (each.agent === agent ? countHooks(each) : 0), 0)
+        : off.filter((hook) => hook.agent === agent).length;
     const setting = survey.sources.filter((source) => countOf(source) > 0 && switchesIn(source, 0).length > 0);
     const elsewhere = off.filter(({ agent }) => !setting.some((source) => source.agent === agent));
     return [
-      ...setting.flatMap((source) => (countHooks(source) > 0 ? [] : switchesIn(source, countOf(source)).map((remark) => ({ ...remark, file: source.file, agent: source.agent })))),
-      ...distinct(elsewhere, ({ source }) => source).map((hook) => ({ ...at(hook), keys: ["hooks"], message: `${titleOf(hook)} runs none of these hooks: ${hook.reason}.`, fix: "Have that setting removed." })),
+      ...setting.flatMap((source) =>
+        countHooks(source) > 0
+          ? []
+          : switchesIn(source, countOf(source)).map((remark) => ({
+              ...remark,
+              file: source.file,
+              agent: source.agent,
+            })),
+      ),
+      ...distinct(elsewhere, ({ source }) => source).map((hook) => ({
+        ...at(hook),
+        keys: ["hooks"],
+        message: `${titleOf(hook)} runs none of these hooks: ${hook.reason}.`,
+        fix: "Have that setting removed.",
+      })),
     ];
   },
 };
@@ -100,17 +120,34 @@ const notLoadedFromSubfolder: Rule = {
   summary: "Started in this subfolder, Claude Code and Gemini CLI do not load the root's `settings.json`.",
   site: ({ visit: { cwd, project }, sources }) =>
     sources
-      .filter((source) => cwd !== project.root && source.agent !== "codex" && source.scope === "project" && source.project === project.root && countHooks(source) > 0)
+      .filter(
+        (source) =>
+          cwd !== project.root &&
+          source.agent !== "codex" &&
+          source.scope === "project" &&
+          source.project === project.root &&
+          countHooks(source) > 0,
+      )
       .map(({ file, agent }) => ({
         file,
         agent,
         keys: ["hooks"],
         message: `Started in ${path.relative(project.root, cwd)}, ${titleOf({ agent })} does not load this file.`,
-        fix: agent === "gemini" ? "Start it in the project's root." : "Start it in the project's root, or copy the hooks to settings.local.json.",
+        fix:
+          agent === "gemini"
+            ? "Start it in the project's root."
+            : "Start it in the project's root, or copy the hooks to settings.local.json.",
       })),
 };
 
-export const STATE_RULES = [untrustedProject, untrustedHook, modifiedHook, hooksSwitchedOff, hookDisabled, notLoadedFromSubfolder];
+export const STATE_RULES = [
+  untrustedProject,
+  untrustedHook,
+  modifiedHook,
+  hooksSwitchedOff,
+  hookDisabled,
+  notLoadedFromSubfolder,
+];
 
 export function at({ agent, source, path }: ListedHook) {
   return { agent, file: source, keys: keysOf(path) };
@@ -122,12 +159,19 @@ function inState({ hooks }: Survey, state: HookState): ListedHook[] {
 
 function switchesIn(source: Source, count: number): Remark[] {
   return SWITCHES[source.agent].flatMap(([keys, off]) =>
-    valueIn(source, keys) === off ? { keys, message: `This switches off ${counted(count, "hook")} in ${titleOf(source)}.`, fix: "Remove the setting." } : [],
+    valueIn(source, keys) === off
+      ? {
+          keys,
+          message: `This switches off ${counted(count, "hook")} in ${titleOf(source)}.`,
+          fix: "Remove the setting.",
+        }
+      : [],
   );
 }
 
 function unapprovedInHermes(source: Source, { visit }: Survey): PlacedRemark[] {
-  if (source.agent !== "hermes" || valueIn(source, ["hooks_auto_accept"]) === true || visit.env.HERMES_ACCEPT_HOOKS) return [];
+  if (source.agent !== "hermes" || valueIn(source, ["hooks_auto_accept"]) === true || visit.env.HERMES_ACCEPT_HOOKS)
+    return [];
   return groupsOf(source).flatMap(({ event, handlers }) =>
     handlers
       .filter(({ handler }) => asString(handler.command) && !hasConsent(visit, event, asString(handler.command)))

@@ -1,12 +1,12 @@
 // Names and shapes that the agent does not know.
 import { CLAUDE_CODE_HANDLERS } from "../../dialects/claude-code/config.js";
 import { isObject, type JsonObject } from "../../model/json.js";
-import { nearestOf } from "../../policy/validate.js";
 import { keysOf } from "../finding.js";
 import type { Edit, Remark, Rule } from "../rule.js";
 import { countHooks, isHandler, tableOf } from "../sources/entries.js";
 import { agentsWithEvent, counterpartOf, EVENTS } from "../sources/events.js";
 import type { Source } from "../sources/source.js";
+import { isRespelling, nameMeant } from "../spelling.js";
 import { counted, titleOf } from "../wording.js";
 import { causeOf, damageTo, valueIn } from "./files.js";
 
@@ -23,7 +23,8 @@ const missingHooksWrapper: Rule = {
       offset: source.find([first])?.key?.start,
       message: `${titleOf(source)} looks for events under "hooks", so it runs none of this file's ${counted(countHooks(source), "hook")}.`,
       fix: 'Put the events inside "hooks": { … }.',
-      edits: "hooks" in source.data ? [] : [{ kind: "set", keys, value: { ...Object.fromEntries(others), hooks: events } }],
+      edits:
+        "hooks" in source.data ? [] : [{ kind: "set", keys, value: { ...Object.fromEntries(others), hooks: events } }],
     };
   },
 };
@@ -37,9 +38,13 @@ const flatShape: Rule = {
     if (source.agent === "hermes") return undefined;
     return Object.entries(events).flatMap(([event, value]): Remark[] => {
       const keys = [...table, event];
-      if (isObject(value) && (isHandler(value) || "hooks" in value)) return [flatRemark(source, keys, [groupFor(value)])];
-      if (!Array.isArray(value)) return isObject(value) && EVENTS[source.agent].includes(event) ? [flatRemark(source, keys)] : [];
-      return value.flatMap((item, at) => (isObject(item) && isHandler(item) ? flatRemark(source, [...keys, at], groupFor(item)) : []));
+      if (isObject(value) && (isHandler(value) || "hooks" in value))
+        return [flatRemark(source, keys, [groupFor(value)])];
+      if (!Array.isArray(value))
+        return isObject(value) && EVENTS[source.agent].includes(event) ? [flatRemark(source, keys)] : [];
+      return value.flatMap((item, at) =>
+        isObject(item) && isHandler(item) ? flatRemark(source, [...keys, at], groupFor(item)) : [],
+      );
     });
   },
 };
@@ -54,7 +59,7 @@ const unknownEvent: Rule = {
       const keys = [...table, event];
       const meant = eventMeant(event, source);
       if (!isUnknownEvent(event, source, meant)) return [];
-      const isSure = meant && squeezed(meant) === squeezed(event) && !(meant in events);
+      const isSure = meant && isRespelling(event, meant) && !(meant in events);
       const isEmpty = Array.isArray(events[event]) && events[event].length === 0;
       return [
         {
@@ -62,7 +67,9 @@ const unknownEvent: Rule = {
           onKey: true,
           severity: isEmpty ? "note" : undefined,
           message: `${titleOf(source)} has no event "${event}", so these hooks never run.`,
-          fix: meant ? `Write "${meant}".` : `Use one of its events, such as ${counterpartOf("PreToolUse", source.agent)}.`,
+          fix: meant
+            ? `Write "${meant}".`
+            : `Use one of its events, such as ${counterpartOf("PreToolUse", source.agent)}.`,
           edits: isSure ? [{ kind: "rename", keys, name: meant }] : [],
         },
       ];
@@ -94,8 +101,9 @@ const unknownField: Rule = {
     diagnosed(source, "unknown-key").flatMap(({ path, damage }): Remark[] => {
       const keys = keysOf(path);
       const [name, parent] = [String(keys.at(-1)), valueIn(source, keys.slice(0, -1))];
-      if (damage !== "ignored" || name === "once" || !isObject(parent) || (keys.length === 4 && isHandler(parent))) return [];
-      const meant = FIELDS.includes(name) ? undefined : nearestOf(name, FIELDS);
+      if (damage !== "ignored" || name === "once" || !isObject(parent) || (keys.length === 4 && isHandler(parent)))
+        return [];
+      const meant = FIELDS.includes(name) ? undefined : nameMeant(name, FIELDS);
       const isMisplaced = keys.length === 4 ? FIELDS.includes(name) : name === "matcher";
       const advice = isMisplaced ? `Move it to the ${name === "matcher" ? "group" : "handler"}.` : "Remove it.";
       return [
@@ -105,7 +113,8 @@ const unknownField: Rule = {
           severity: meant || isMisplaced || DECISIVE_FIELDS.includes(name) ? "warning" : undefined,
           message: `${titleOf(source)} ignores "${name}" here, and runs the hook as if it were not written.`,
           fix: meant ? `Write "${meant}".` : advice,
-          edits: meant && squeezed(meant) === squeezed(name) && !(meant in parent) ? [{ kind: "rename", keys, name: meant }] : [],
+          edits:
+            meant && isRespelling(name, meant) && !(meant in parent) ? [{ kind: "rename", keys, name: meant }] : [],
         },
       ];
     }),
@@ -140,17 +149,11 @@ function groupFor(value: JsonObject): JsonObject {
 function isUnknownEvent(event: string, source: Source, meant: string | undefined): boolean {
   if (EVENTS[source.agent].includes(event)) return false;
   // Hermes has more events than are listed here, so only another agent's name or a near miss counts.
-  if (source.agent === "hermes") return agentsWithEvent(event).length > 0 || (meant !== undefined && Math.abs(meant.length - event.length) <= 2 && !/^(?:pre|post|on)_(?:api|session|approval)_/.test(event));
+  if (source.agent === "hermes") return agentsWithEvent(event).length > 0 || meant !== undefined;
   if (source.agent === "gemini") return !["enabled", "disabled", "notifications"].includes(event);
   return source.format !== "toml" || diagnosed(source, "unknown-event").some(({ path }) => keysOf(path)[1] === event);
 }
 
 function eventMeant(event: string, { agent }: Source): string | undefined {
-  const respelt = EVENTS[agent].find((name) => squeezed(name) === squeezed(event));
-  const isAnothers = agentsWithEvent(event).length > 0;
-  return respelt ?? (isAnothers ? counterpartOf(event, agent) : nearestOf(event, EVENTS[agent]));
-}
-
-function squeezed(name: string): string {
-  return name.replace(/[\s_-]/g, "").toLowerCase();
+  return agentsWithEvent(event).length > 0 ? counterpartOf(event, agent) : nameMeant(event, EVENTS[agent]);
 }

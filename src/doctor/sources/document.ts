@@ -25,13 +25,24 @@ export interface Document {
   find(keys: KeyPath): Found | undefined;
 }
 
-const FORMATS: Readonly<Record<string, Format>> = { ".toml": "toml", ".yaml": "yaml", ".yml": "yaml", ".md": "markdown" };
+const FORMATS: Readonly<Record<string, Format>> = {
+  ".toml": "toml",
+  ".yaml": "yaml",
+  ".yml": "yaml",
+  ".md": "markdown",
+};
 
 /** By the file's ending or, where that says nothing, by its text. */
 export function formatOf(file: string, text = ""): Format {
   const ending = path.extname(file).toLowerCase();
   if (ending.startsWith(".json") || /^\s*\{/.test(text)) return FORMATS[ending] ?? "json";
-  const byText = /^\uFEFF?---\s/.test(text) ? "markdown" : /^hooks:/m.test(text) ? "yaml" : /^\[+\w/m.test(text) ? "toml" : "json";
+  const byText = /^\uFEFF?---\s/.test(text)
+    ? "markdown"
+    : /^hooks:/m.test(text)
+      ? "yaml"
+      : /^\[+\w/m.test(text)
+        ? "toml"
+        : "json";
   return FORMATS[ending] ?? byText;
 }
 

@@ -18,11 +18,13 @@ export function applyEdits(source: Source, offers: readonly (readonly Edit[])[])
     accepted.push(...splices);
   }
   let from = 0;
-  const pieces = accepted.sort((a, b) => a.start - b.start).map(({ start, end, text }) => {
-    const kept = source.text.slice(from, start);
-    from = end;
-    return kept + text;
-  });
+  const pieces = accepted
+    .sort((a, b) => a.start - b.start)
+    .map(({ start, end, text }) => {
+      const kept = source.text.slice(from, start);
+      from = end;
+      return kept + text;
+    });
   return pieces.join("") + source.text.slice(from);
 }
 

@@ -58,5 +58,7 @@ export function countHooks(source: Source): number {
 
 function objectsAt(value: unknown, keys: KeyPath): Group["handlers"] {
   if (isObject(value)) return [{ keys, handler: value }];
-  return Array.isArray(value) ? value.flatMap((item, at) => (isObject(item) ? { keys: [...keys, at], handler: item } : [])) : [];
+  return Array.isArray(value)
+    ? value.flatMap((item, at) => (isObject(item) ? { keys: [...keys, at], handler: item } : []))
+    : [];
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { HookScope } from "../../engine/config/listing.js";
 import { agentHomeOf } from "../../engine/config/list.js";
+import type { HookScope } from "../../engine/config/listing.js";
 import type { Visit } from "../../install/trust/visit.js";
 import { type Format, formatOf } from "./document.js";
 import { DECLARATIVE, type DeclarativeAgent, type Origin } from "./source.js";
@@ -26,9 +26,11 @@ export function identify(file: string, text: string, named: readonly Declarative
   const format = formatOf(file, text);
   const placed = byPlace(file, visit);
   const chosen = named.filter((agent) => agent === placed?.agent);
-  const agents = chosen.length > 0 ? chosen : named.length > 0 ? named : [placed?.agent ?? guessAgent(file, text, format)];
+  const agents =
+    chosen.length > 0 ? chosen : named.length > 0 ? named : [placed?.agent ?? guessAgent(file, text, format)];
   const isPlugin = /\$\{?(?:CLAUDE_)?PLUGIN_ROOT/.test(text) && !/^settings\./.test(path.basename(file));
-  const scope: HookScope = format === "markdown" ? "skill" : isPlugin || hasWord(file, "plugins?") ? "plugin" : "project";
+  const scope: HookScope =
+    format === "markdown" ? "skill" : isPlugin || hasWord(file, "plugins?") ? "plugin" : "project";
   return agents.map((agent) => ({ file, format, scope, ...placed, agent }));
 }
 
@@ -47,7 +49,9 @@ function byPlace(file: string, { roots: { home }, env }: Visit): Omit<Origin, "f
 
 /** The agents for which `root` has a plugin's manifest. */
 export function pluginAgentsAt(root: string): DeclarativeAgent[] {
-  return (["claude-code", "codex"] as const).filter((agent) => fs.existsSync(path.join(root, `${FOLDERS[agent]}-plugin`)));
+  return (["claude-code", "codex"] as const).filter((agent) =>
+    fs.existsSync(path.join(root, `${FOLDERS[agent]}-plugin`)),
+  );
 }
 
 function guessAgent(file: string, text: string, format: Format): DeclarativeAgent {
@@ -55,7 +59,9 @@ function guessAgent(file: string, text: string, format: Format): DeclarativeAgen
   const inFolder = DECLARATIVE.find((agent) => hasWord(file, FOLDERS[agent].slice(1)));
   const inName = DECLARATIVE.find((agent) => path.basename(file).startsWith(FOLDERS[agent].slice(1)));
   const isBareHooks = path.basename(file) === "hooks.json" && !text.includes("CLAUDE_PLUGIN_");
-  return inFolder ?? inName ?? SIGNS.find(([, sign]) => sign.test(text))?.[0] ?? (isBareHooks ? "codex" : "claude-code");
+  return (
+    inFolder ?? inName ?? SIGNS.find(([, sign]) => sign.test(text))?.[0] ?? (isBareHooks ? "codex" : "claude-code")
+  );
 }
 
 /** Whether the name of the file's folder has this word in it. */

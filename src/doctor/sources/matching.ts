@@ -13,7 +13,10 @@ import { type DeclarativeAgent, dialectOf } from "./source.js";
 type Matching = Pick<Group, "agent" | "event" | "matcher">;
 
 const ALIASES = { codex: CODEX_TOOL_ALIASES, "claude-code": CLAUDE_CODE_TOOL_ALIASES, gemini: {}, hermes: {} };
-const withAliases = (agent: "codex" | "claude-code") => [...VOCABULARY[agent].tools, ...Object.values(ALIASES[agent]).flat()];
+const withAliases = (agent: "codex" | "claude-code") => [
+  ...VOCABULARY[agent].tools,
+  ...Object.values(ALIASES[agent]).flat(),
+];
 
 /** The names under which a matcher finds each agent's own tools. */
 export const TOOLS: Readonly<Record<DeclarativeAgent, readonly string[]>> = {
@@ -24,7 +27,9 @@ export const TOOLS: Readonly<Record<DeclarativeAgent, readonly string[]>> = {
 };
 
 /** Each agent's tools for running a command and for writing a file. */
-export const MAIN_TOOLS: Readonly<Record<DeclarativeAgent, { readonly shell: string; readonly write: readonly string[] }>> = {
+export const MAIN_TOOLS: Readonly<
+  Record<DeclarativeAgent, { readonly shell: string; readonly write: readonly string[] }>
+> = {
   codex: { shell: "Bash", write: ["apply_patch"] },
   "claude-code": { shell: "Bash", write: ["Write", "Edit"] },
   gemini: { shell: "run_shell_command", write: ["write_file", "replace"] },
