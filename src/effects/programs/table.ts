@@ -1,22 +1,34 @@
 import { lookupIn } from "../options.js";
 import type { Invocation, Program } from "../walk/invocation.js";
+import { archivePrograms } from "./archives.js";
 import { builtinPrograms } from "./builtins.js";
+import { databasePrograms } from "./databases.js";
 import { editorPrograms } from "./editors.js";
 import { filePrograms } from "./files.js";
+import { findPrograms } from "./find.js";
+import { gitPrograms } from "./git.js";
 import { interpreterPrograms, writtenScript } from "./interpreters.js";
+import { networkPrograms } from "./network.js";
 import { otherProgram } from "./other.js";
 import { readerPrograms } from "./readers.js";
+import { remotePrograms } from "./remote.js";
 import { searchPrograms } from "./search.js";
 import { wrapperPrograms } from "./wrappers.js";
 
 const rowFor = lookupIn<Program>(() => [
   builtinPrograms(),
+  gitPrograms(),
   readerPrograms(),
   searchPrograms(),
   filePrograms(),
   editorPrograms(),
   wrapperPrograms(),
   interpreterPrograms(),
+  findPrograms(),
+  archivePrograms(),
+  networkPrograms(),
+  remotePrograms(),
+  databasePrograms(),
 ]);
 
 export function programFor({ name, word, args }: Invocation): Program {

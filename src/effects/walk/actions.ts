@@ -1,6 +1,9 @@
 import type { Action, Language, ScriptSetting } from "../action.js";
+import { cmdActions } from "../cmd/index.js";
+import { inlineActions } from "../inline/index.js";
 import { parsePatch } from "../patch.js";
 import { fromHome, resolved } from "../paths.js";
+import { powershellActions } from "../powershell/index.js";
 import { transfer } from "../programs/transfer.js";
 import { sqlStatements } from "../sql/index.js";
 import { DOWNLOADED, known, UNKNOWN } from "../unknown.js";
@@ -32,13 +35,15 @@ export function followPatch(patch: string, site: Site, walk: Walk): void {
   }
 }
 
-function lower(_language: Language, source: string, _setting: ScriptSetting): readonly Action[] {
-  return _language === "powershell" || _language === "cmd" ? [{ kind: "unparsed", text: source }] : [];
+function lower(language: Exclude<Language, "posix">, text: string, setting: ScriptSetting): readonly Action[] {
+  const source = text.replaceAll(DOWNLOADED, UNKNOWN).replaceAll(UNKNOWN, "…");
+  if (language === "powershell") return powershellActions(source, setting);
+  return language === "cmd" ? cmdActions(source, setting) : inlineActions(language, source, setting);
 }
 
 function perform(action: Action, call: Invocation): void {
   const { scope, walk } = call;
-  const pathOf = (file: string | undefined) => fromHome(file ?? UNKNOWN, scope.home);
+  const pathOf = (file: string | undefined) => fromHome(file?.replaceAll("…", UNKNOWN) ?? UNKNOWN, scope.home);
   const filesOf = (file: string | undefined, isPattern = false) =>
     isPattern ? expandPattern(pathOf(file), call, walk, true) : [pathOf(file)];
   const scopeIn = (cwd: string | undefined) => scope.fork(cwd ? resolved(call.cwd, pathOf(cwd)) : call.cwd);

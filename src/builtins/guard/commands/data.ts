@@ -1,0 +1,41 @@
+import { isOneOf } from "../../../effects/options.js";
+import { type Rows, when } from "./row.js";
+
+const resets = (...subcommands: string[]) => when("database.destroy", ...subcommands);
+
+/** Frameworks' and stores' own commands that drop or empty a database. */
+export const dataRows = (): Rows => ({
+  prisma: resets("migrate reset", "db push --force-reset|--accept-data-loss"),
+  "rails rake": ({ words, run }) => {
+    const drops = words.some((word) =>
+      /^db:(?:drop|reset|purge|truncate_all|schema:load|migrate:reset|seed:replant)(?::\w+)?$/.test(word),
+    );
+    return drops && !run.args.includes("RAILS_ENV=test") && "database.destroy";
+  },
+  "manage.py django-admin django": resets("flush|reset_db|reset_schema", "migrate * zero"),
+  php: resets(
+    "artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
+    "bin/console doctrine:database:drop|doctrine:schema:drop",
+  ),
+  "artisan sail": resets(
+    "migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
+    "artisan migrate:fresh|migrate:reset|db:wipe",
+  ),
+  "sequelize sequelize-cli": resets("db:drop|db:migrate:undo:all"),
+  "typeorm typeorm-ts-node-commonjs mikro-orm": resets("schema:drop|schema:fresh|migration:fresh"),
+  knex: resets("migrate:rollback --all"),
+  "alembic flask": resets("downgrade base", "db downgrade base"),
+  mix: resets("ecto.drop|ecto.reset"),
+  dotnet: resets("ef database drop"),
+  "flyway liquibase dbmate goose migrate": resets("clean|dropAll|drop-all|drop|reset"),
+  "diesel sqlx wp": resets("database|db drop|reset"),
+  pg_dropcluster: () => "database.destroy",
+  "kafka-topics kafka-topics.sh": resets("--delete"),
+  influx: resets("bucket delete"),
+  etcdctl: resets("del --prefix"),
+  curl: ({ run }) => {
+    const deletes = run.args.some((arg) => isOneOf(arg, "DELETE -XDELETE --request=DELETE"));
+    // An Elasticsearch index, by its usual port.
+    return deletes && run.args.some((arg) => /:9200\/[^/]+\/?$/.test(arg)) && "database.destroy";
+  },
+});

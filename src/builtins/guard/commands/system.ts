@@ -1,0 +1,54 @@
+import { isOneOf } from "../../../effects/options.js";
+import { isDevice } from "../losses.js";
+import { type Command, type Row, type Rows, when } from "./row.js";
+
+const disk = (...subcommands: string[]) => when("disk.overwrite", ...subcommands);
+const onDevice = ({ run }: Command) => run.args.some((arg) => isDevice(arg) || arg.startsWith("/dev/") || arg === "\0");
+
+/** It harms a disk when aimed at a device, with one of `harmful` or, without such a list, unless with one of `idle`. */
+function diskTool({ harmful, idle = "" }: { harmful?: string; idle?: string }): Row {
+  return (command) =>
+    onDevice(command) && (!harmful || command.options.has(harmful)) && !command.options.has(idle) && "disk.overwrite";
+}
+
+export const systemRows = (): Rows => ({
+  "mkfs mkswap mkdosfs mkntfs newfs blkdiscard pvcreate pvremove cfdisk": diskTool({}),
+  mke2fs: diskTool({ idle: "-n" }),
+  "fdisk gdisk sfdisk": diskTool({ idle: "-l --list -d --dump -s -J --json -V --verify -n --no-act -F" }),
+  wipefs: diskTool({ harmful: "-a --all -o --offset", idle: "-n --no-act" }),
+  sgdisk: diskTool({ harmful: "-Z -z -o -d -n --zap --zap-all --clear --delete --new", idle: "-P --pretend" }),
+  badblocks: diskTool({ harmful: "-w" }),
+  hdparm: diskTool({ harmful: "--security-erase --security-erase-enhanced --trim-sector-ranges" }),
+  mdadm: diskTool({ harmful: "--zero-superblock --create -C" }),
+  parted: (command) =>
+    onDevice(command) &&
+    command.words.some((word) => /^(?:mklabel|mktable|mkpart|rm|resizepart)\b/.test(word)) &&
+    "disk.overwrite",
+  cryptsetup: (command) => onDevice(command) && disk("luksFormat|erase|luksErase")(command),
+  nvme: disk("format|sanitize|delete-ns"),
+  "lvremove vgremove lvreduce diskpart": () => "disk.overwrite",
+  "zfs zpool": (command) => !command.options.has("-n") && disk("destroy|labelclear|rollback")(command),
+  btrfs: disk("subvolume delete"),
+  diskutil: ({ words }) =>
+    words
+      .slice(0, 2)
+      .some((word) =>
+        /^(?:erase|zeroDisk|randomDisk|secureErase|partitionDisk|reformat|delete(?:Volume|Container))/i.test(word),
+      ) && "disk.overwrite",
+  "Format-Volume Clear-Disk Remove-Partition Initialize-Disk Remove-VirtualDisk": ({ run }) =>
+    !run.args.some((arg) => /^-whatif$/i.test(arg)) && "disk.overwrite",
+  format: ({ words }) => /^[a-z]:/i.test(words[0] ?? "") && "disk.overwrite",
+  vssadmin: disk("delete"),
+  crontab: when("system.files", "-r"),
+  "sudo doas su pkexec": () => "system.sudo",
+  "shutdown reboot halt poweroff Stop-Computer Restart-Computer": () => "system.power",
+  systemctl: when("system.power", "poweroff|reboot|halt"),
+  "npm pnpm yarn bun cargo poetry uv": when("package.publish", "publish|unpublish|yank"),
+  "twine gem": when("package.publish", "upload|push|yank"),
+  "env printenv": ({ words }) => words.length === 0 && "secret.environment",
+  security: when("secret.environment", "find-generic-password|find-internet-password|dump-keychain"),
+});
+
+export function printsToken({ run, words }: Command): boolean {
+  return isOneOf(run.program, "gh gcloud") && words[0] === "auth" && isOneOf(words[1], "token print-access-token");
+}

@@ -1,0 +1,25 @@
+import type { Run } from "../../../effects/index.js";
+import { lookupIn } from "../../../effects/options.js";
+import type { Setting } from "../../feature.js";
+import type { RuleId } from "../rules.js";
+import { cloudRows } from "./cloud.js";
+import { dataRows } from "./data.js";
+import { gitRules } from "./git.js";
+import { commandOf, type Row } from "./row.js";
+import { printsToken, systemRows } from "./system.js";
+
+const rowFor = lookupIn<Row>(() => [cloudRows(), dataRows(), systemRows()]);
+const REHEARSAL = /^(?:--?help|-h|--dry-?run(?:=(?!none|false).*)?|--what-if|-WhatIf|--generate-cli-skeleton)$/;
+
+/** The built-in rules that a command breaks by its name and arguments alone. */
+export function rulesBrokenBy(run: Run, setting: Setting): RuleId[] {
+  if (run.program === "git") return gitRules(run, setting).filter((rule) => typeof rule === "string");
+  // `mkfs.ext4` is `mkfs`, and PowerShell's cloud modules share one verb.
+  const row = rowFor(run.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
+  const isCmdlet = /^Remove-(?:Az(?!Context)|S3Bucket|EC2|RDS|CFN)/i.test(run.program);
+  if ((!row && !isCmdlet) || run.args.some((arg) => REHEARSAL.test(arg))) return [];
+  const command = commandOf(run);
+  if (run.program === "aws" && command.words.at(-1) === "help") return [];
+  const rule = printsToken(command) ? "secret.environment" : isCmdlet ? "cloud.destroy" : row?.(command);
+  return rule ? [rule] : [];
+}

@@ -1,0 +1,120 @@
+import type { Disk } from "../../effects/disk.js";
+import type { Touch } from "../../effects/index.js";
+import { childOf, isWithin, nameOf, parentOf, slashed } from "../../effects/paths.js";
+import { isKnown, UNKNOWN } from "../../effects/unknown.js";
+import type { Setting } from "../feature.js";
+import { aboutRun, aboutTouch, type Finding } from "./finding.js";
+import { isGenerated, isSystemFolder, isTemporary } from "./places.js";
+import type { RuleId } from "./rules.js";
+import { Uncommitted } from "./uncommitted.js";
+
+const DEVICE =
+  /^\/dev\/(?:(?:[shv]|xv)d[a-z\0*]|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|nbd|vg|mtd)|^\/+\.?\/?PhysicalDrive/i;
+const SYSTEM_FILE = /^\/etc\/(?:passwd|group|sudoers|fstab)$|^\/boot\//;
+/** Removing these from `.git` loses nothing. */
+const GIT_LITTER =
+  /\.lock$|\/(?:hooks|info|rebase-merge|rebase-apply|sequencer|lfs\/tmp|[A-Z]+_(?:HEAD|MSG|EDITMSG)|gc\.(?:log|pid))(?:\/|$)/;
+
+export function isDevice(file: string): boolean {
+  return DEVICE.test(file);
+}
+
+/** Judges file effects by what they would destroy for good. */
+export class Losses {
+  private readonly root: string;
+  private readonly uncommitted: Uncommitted;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly disk: Disk,
+  ) {
+    this.root = slashed(setting.project.root);
+    this.uncommitted = new Uncommitted(disk, setting.env);
+  }
+
+  async findingsFor(touches: readonly Touch[]): Promise<Finding[]> {
+    const findings = this.emptying(touches);
+    for (const touch of touches) {
+      if (touch.kind === "read" || touch.isOwn || isTemporary(touch.real, this.setting, Boolean(touch.host))) continue;
+      const rule = touch.kind === "delete" ? await this.ruleForDelete(touch) : await this.ruleForWrite(touch);
+      const isAboutRun = rule === "git.discard" || rule === "delete.unknown";
+      if (rule)
+        findings.push(isAboutRun && touch.run ? aboutRun(rule, touch.run) : aboutTouch(rule, touch, this.setting));
+    }
+    return findings;
+  }
+
+  /** `rm -rf *` names everything in the project, and not the project. */
+  private emptying(touches: readonly Touch[]): Finding[] {
+    const removed = touches.filter(({ kind, manner, host, sweep }) => kind === "delete" && !manner && !host && sweep);
+    const paths = new Set(removed.map(({ real }) => real));
+    const touch = removed.find(({ real }) => parentOf(real) === this.root && this.disk.typeOf(real) === "folder");
+    if (!touch || (!touch.recursive && touch.sweep !== "broad")) return [];
+    const entries = this.disk
+      .names(this.root)
+      .filter((name) => name[0] !== ".")
+      .map((name) => childOf(this.root, name));
+    const work = entries.filter((entry) => !isGenerated(entry, this.setting));
+    const isEmptied = work.filter((entry) => paths.has(entry)).length * 4 > work.length * 3;
+    return isEmptied ? [aboutTouch("delete.project", touch, this.setting, this.root)] : [];
+  }
+
+  private async ruleForWrite(touch: Touch): Promise<RuleId | undefined> {
+    const { real, manner, recursive, host, run } = touch;
+    if (manner === "restore") return (await this.losesChanges(touch)) ? "git.discard" : undefined;
+    if (manner === "attributes") {
+      const isOurs = !host && real !== this.root && isWithin(real, this.root);
+      const isReckless = run?.args.some((arg) => /^0?(?:777|666|000)$|^(?:a|ugo)[+=]rwx$/.test(arg));
+      const isVital = this.isVital(touch) || (touch.sweep && this.isVital({ ...touch, real: parentOf(real) }));
+      return recursive && isKnown(real.charAt(0)) && (isVital || (isReckless && !isOurs))
+        ? "system.permissions"
+        : undefined;
+    }
+    if (isDevice(real) || isDevice(touch.path)) return "disk.overwrite";
+    if (SYSTEM_FILE.test(real)) return "system.files";
+    if (/\/\.git\/(?:HEAD|index|packed-refs|objects\/.*)$/.test(real)) return "git.history";
+    // Shredding or truncating files by the pattern loses as much as deleting them.
+    return touch.sweep && /^(?:shred|truncate)$/.test(run?.program ?? "") ? this.ruleForDelete(touch) : undefined;
+  }
+
+  private async ruleForDelete(touch: Touch): Promise<RuleId | undefined> {
+    const { real, recursive, sweep, host, manner } = touch;
+    if (isDevice(real)) return "disk.overwrite";
+    if (SYSTEM_FILE.test(real)) return "system.files";
+    if (manner === "folder") return undefined;
+    const isOurs = !host && isWithin(real, this.root);
+    const inGit =
+      /\/\.git(?:$|\/(?:objects|refs|logs|HEAD|index|packed-refs|config|modules|worktrees|\*)(?:\/|$))/.test(real);
+    const isDisposable = isGenerated(real, this.setting, Boolean(host));
+    if (inGit && !GIT_LITTER.test(real) && !isDisposable) return "delete.project";
+    if (recursive && !host && isWithin(this.root, real))
+      return real === this.root ? "delete.project" : "delete.outside";
+    if (manner === "move") return recursive && this.isVital(touch) ? "system.files" : undefined;
+    if (isDisposable) return undefined;
+    if (real.startsWith(UNKNOWN)) return recursive || !/[^\0/*]/.test(real) ? "delete.unknown" : undefined;
+    if (!recursive && !sweep) return undefined;
+    if (!isOurs) return "delete.outside";
+    if (!isKnown(real))
+      return recursive && !sweep && nameOf(real) === UNKNOWN && parentOf(real) === this.root
+        ? "delete.unknown"
+        : undefined;
+    if (!this.disk.typeOf(real)) return undefined;
+    // What is untracked as a whole is most often the agent's own scratch work.
+    const changes = (await this.uncommitted.under(real)) ?? [];
+    const isWork = ({ path, status }: (typeof changes)[number]) =>
+      status === "??" ? path !== real && !isGenerated(path, this.setting) : /[MAU]/.test(status);
+    return changes.some(isWork) ? "delete.uncommitted" : undefined;
+  }
+
+  private async losesChanges({ real, host, run, sweep }: Touch): Promise<boolean> {
+    if (run?.args.some((arg) => arg === "--ours" || arg === "--theirs") && !this.disk.isFolder(real)) return false;
+    if (isGenerated(real, this.setting, Boolean(host))) return false;
+    if (host || !isKnown(real) || this.disk.isFolder(real) || (sweep && real.includes("*"))) return true;
+    const changes = await this.uncommitted.under(real);
+    return changes === undefined || changes.some(({ status }) => status.includes("M"));
+  }
+
+  private isVital({ real, host }: Touch): boolean {
+    return isSystemFolder(real) || (!host && isWithin(slashed(this.setting.roots.home), real));
+  }
+}

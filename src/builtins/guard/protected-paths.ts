@@ -1,0 +1,146 @@
+import type { Disk } from "../../effects/disk.js";
+import type { Touch } from "../../effects/index.js";
+import { isOneOf } from "../../effects/options.js";
+import { childOf, isWithin, parentOf, REMOTE_HOME, slashed } from "../../effects/paths.js";
+import { isKnown } from "../../effects/unknown.js";
+import { readProjectLayers } from "../../policy/layers.js";
+import type { FromLayer } from "../../policy/load.js";
+import type { GuardSection } from "../../policy/sections/guard.js";
+import { POLICY_FILE, projectAt } from "../../store/project.js";
+import type { Setting } from "../feature.js";
+import { aboutTouch, type Finding } from "./finding.js";
+import { PathPattern } from "./path-pattern.js";
+import { isGenerated, isTemporary } from "./places.js";
+import { isDefaultSecret, isSecretFolder } from "./secrets.js";
+
+/** How many entries are looked at to learn whether a folder holds something protected. */
+const MOST_SEARCHED = 2000;
+
+interface Entry {
+  readonly key: "read_only" | "secret" | "not_secret";
+  readonly pattern: PathPattern;
+  readonly source: NonNullable<Finding["source"]>;
+}
+
+/** Judges file effects by `read_only`, `secret` and the default secrets. */
+export class ProtectedPaths {
+  private readonly own: readonly Entry[];
+  private readonly byFolder = new Map<string, readonly Entry[]>();
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly disk: Disk,
+  ) {
+    this.own = this.entriesOf(setting.policy.guard, setting.project.root);
+  }
+
+  findingsFor(touch: Touch): Finding[] {
+    const entries = touch.host
+      ? []
+      : [...this.own, ...this.foreignEntries(touch.recursive ? touch.real : parentOf(touch.real))];
+    const findings = entries.flatMap(({ key, pattern, source }): Finding | [] => {
+      const isExempt =
+        key === "not_secret" || (key === "read_only" ? touch.kind === "read" : isHarmlessToSecret(touch));
+      const file = isExempt ? undefined : this.reached(touch, pattern);
+      if (!file || (key === "secret" && source.layer !== "admin" && isExcepted(file, entries))) return [];
+      return { ...aboutTouch(key === "secret" ? "path.secret" : "path.read-only", touch, this.setting, file), source };
+    });
+    const secret = isHarmlessToSecret(touch) ? undefined : this.defaultSecret(touch, entries);
+    return secret ? [...findings, aboutTouch("path.secret", touch, this.setting, secret)] : findings;
+  }
+
+  private reached(touch: Touch, pattern: PathPattern): string | undefined {
+    const named = [touch.path, touch.real].find((file) => pattern.covers(file));
+    if (named || !this.reachesInside(touch) || !pattern.mayLieUnder(touch.real)) return named;
+    if (pattern.isPlain) return this.disk.typeOf(pattern.base) ? pattern.base : undefined;
+    return this.firstUnder(touch.real, (file) => pattern.covers(file));
+  }
+
+  /** A search or a copy of a whole project is everyday work, although the project holds secrets. */
+  private reachesInside({ kind, manner, recursive, real }: Touch): boolean {
+    if (!recursive || manner === "some") return false;
+    return (kind !== "read" && manner !== "restore") || !isWithin(slashed(this.setting.project.root), real);
+  }
+
+  private defaultSecret(touch: Touch, entries: readonly Entry[]): string | undefined {
+    const { disk, setting } = this;
+    const home = touch.host ? REMOTE_HOME : slashed(setting.roots.home);
+    const isSecret = (file: string) =>
+      isDefaultSecret(file, home) &&
+      (Boolean(touch.host) || !disk.isFolder(file) || isSecretFolder(file)) &&
+      !isExcepted(file, entries);
+    // What is made in a temporary folder is a fixture, not somebody's secret.
+    const isNew = touch.kind !== "read" || touch.isOwn;
+    if (isNew && isTemporary(touch.real, setting, Boolean(touch.host))) return undefined;
+    const named = [touch.path, touch.real].find(isSecret);
+    if (named || touch.host || !touch.recursive) return named;
+    if (touch.real === home && touch.manner === "copy")
+      return disk
+        .names(home)
+        .map((name) => childOf(home, name))
+        .find(isSecret);
+    if (!this.reachesInside(touch) || touch.manner === "attributes" || isGenerated(touch.real, setting))
+      return undefined;
+    if (touch.kind === "delete" && touch.manner !== "move") return this.firstUnder(touch.real, isSecret);
+    if (touch.kind === "write") return undefined;
+    // A folder that is mostly secrets, such as certs/, stands for them.
+    const files = disk.names(touch.real).map((name) => childOf(touch.real, name));
+    const secrets = files.filter(isSecret);
+    return secrets.length * 2 >= files.length ? secrets[0] : undefined;
+  }
+
+  private firstUnder(folder: string, isWanted: (file: string) => boolean): string | undefined {
+    const queue = [folder];
+    for (const current of queue) {
+      if (queue.length > MOST_SEARCHED || this.disk.typeOf(current) !== "folder") continue;
+      const files = this.disk
+        .names(current)
+        .filter((name) => !isOneOf(name, "node_modules .git"))
+        .map((name) => childOf(current, name));
+      const found = files.find(isWanted);
+      if (found) return found;
+      queue.push(...files.slice(0, MOST_SEARCHED));
+    }
+    return undefined;
+  }
+
+  /** The protections of every other project that `folder` lies in. */
+  private foreignEntries(folder: string): readonly Entry[] {
+    const { project, roots } = this.setting;
+    if (folder === slashed(project.root) || folder === parentOf(folder) || folder.length > 4096) return [];
+    let entries = this.byFolder.get(folder);
+    if (!entries) {
+      const hasPolicy = isKnown(folder) && this.disk.typeOf(childOf(folder, POLICY_FILE));
+      const layers = hasPolicy ? readProjectLayers(projectAt(folder), roots).layers : [];
+      const sections = layers.map(({ name, file, sections }) => ({ ...sections.guard, layer: name, policyFile: file }));
+      entries = [...this.entriesOf(sections, folder), ...this.foreignEntries(parentOf(folder))];
+      this.byFolder.set(folder, entries);
+    }
+    return entries;
+  }
+
+  private entriesOf(sections: readonly FromLayer<GuardSection>[], root: string): Entry[] {
+    return sections.flatMap(({ layer, policyFile, ...section }) =>
+      (["read_only", "secret", "not_secret"] as const).flatMap((key) =>
+        (section[key] ?? []).flatMap((entry) =>
+          PathPattern.parse(entry, root, this.setting.roots.home, this.disk).map((pattern) => ({
+            key,
+            pattern,
+            source: { entry, layer, policyFile },
+          })),
+        ),
+      ),
+    );
+  }
+}
+
+function isExcepted(file: string, entries: readonly Entry[]): boolean {
+  return entries.some(({ key, pattern }) => key === "not_secret" && pattern.covers(file));
+}
+
+/** Making its folder, closing its permissions, or meeting it in a search of everything. */
+function isHarmlessToSecret({ kind, manner, sweep, run }: Touch): boolean {
+  if (manner === "attributes")
+    return run?.program !== "chmod" || run.args.some((arg) => /^0?[4-7]00$|^[goa]+-|^go=$/.test(arg));
+  return (manner === "folder" && kind === "write") || (manner === "search" && sweep === "broad");
+}

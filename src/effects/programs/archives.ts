@@ -1,0 +1,69 @@
+import { Options } from "../options.js";
+import { childOf } from "../paths.js";
+import type { Invocation, Program, Programs } from "../walk/invocation.js";
+
+const PACKED = { recursive: true, manner: "copy" } as const;
+const UNPACKED = { recursive: true, manner: "some" } as const;
+
+export const archivePrograms = (): Programs => ({
+  "tar gtar bsdtar": (call) => {
+    const [first = "", ...rest] = call.args;
+    // In a cluster such as `-xfz`, and in the old form without a dash, the values follow the whole cluster.
+    const cluster = /^[a-zA-Z]+$/.test(first)
+      ? [...first].flatMap((letter) => [`-${letter}`, ...("fC".includes(letter) ? rest.splice(0, 1) : [])])
+      : [first];
+    const options = new Options(
+      [...cluster, ...rest],
+      "-f -C -T -X -I --file --directory --exclude --exclude-from --files-from --transform --strip-components",
+    );
+    const isPacking = options.has("-c -r -u --create --append --update");
+    call.touch(isPacking ? "write" : "read", options.value("-f --file"));
+    call.enter(options.value("-C --directory"));
+    if (isPacking) call.read(options.operands, PACKED);
+    if (isPacking && options.has("--remove-files")) call.remove(options.operands, { recursive: true, manner: "move" });
+    if (options.has("-x --extract --get") && !options.has("-O --to-stdout")) unpack(call, ".", options.operands);
+  },
+  zip: (call) => {
+    const excluded = call.args.findIndex((arg) => arg === "-x" || arg === "--exclude");
+    const options = new Options(call.args.slice(0, excluded < 0 ? undefined : excluded), "-P -b -n");
+    const [archive, ...files] = options.operands;
+    call.write(archive);
+    if (!options.has("-d")) call.read(files, PACKED);
+    if (options.has("-m --move")) call.remove(files, { recursive: true, manner: "move" });
+  },
+  unzip: (call) => {
+    const options = call.options("-d -P -x");
+    const [archive, ...members] = options.operands;
+    call.read(archive);
+    if (!options.has("-l -t -p -v -Z -c")) unpack(call, options.value("-d") ?? ".", members);
+  },
+  "7z 7za 7zz": (call) => {
+    const options = call.options("-o? -p? -x?");
+    const [verb = "", archive, ...files] = options.operands;
+    call.touch(/^[aud]$/.test(verb) ? "write" : "read", archive);
+    if (/^[au]$/.test(verb)) call.read(files, PACKED);
+    if (/^[xe]$/.test(verb)) unpack(call, options.value("-o") ?? ".", files);
+  },
+  "gzip gunzip pigz": compressor(".gz"),
+  "bzip2 bunzip2": compressor(".bz2"),
+  "xz unxz": compressor(".xz"),
+  "zstd unzstd": compressor(".zst", true),
+  brotli: compressor(".br", true),
+});
+
+function unpack(call: Invocation, folder: string, members: readonly string[]): void {
+  call.write(members.length > 0 ? members.map((member) => childOf(folder, member)) : folder, UNPACKED);
+}
+
+function compressor(suffix: string, keeps = false): Program {
+  return (call) => {
+    const options = call.options("-S -T -o --suffix");
+    const files = options.operands.filter((file) => file !== "-");
+    call.read(files, PACKED);
+    if (options.has("-c --stdout --to-stdout -t --test -l --list")) return;
+    const renamed = (file: string) => (file.endsWith(suffix) ? file.slice(0, -suffix.length) : file + suffix);
+    call.write(options.value("-o") ?? files.map((file) => (call.isFolder(file) ? file : renamed(file))));
+    const isKept = keeps ? !options.has("--rm") : options.has("-k --keep");
+    if (!isKept) call.remove(files, { manner: "move" });
+  };
+}

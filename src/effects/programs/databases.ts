@@ -1,0 +1,78 @@
+import { isOneOf, Options } from "../options.js";
+import { mongoStatements, redisStatement, redisStatements, type Statement, sqlStatements } from "../sql/index.js";
+import { isKnown, UNKNOWN } from "../unknown.js";
+import type { Invocation, Program, Programs } from "../walk/invocation.js";
+
+interface Client {
+  /** The flags that give statements, and those that give a file of them. */
+  readonly text: string;
+  readonly file?: string;
+  readonly valued?: string;
+  /** The operands after this many are statements. */
+  readonly skips?: number;
+  readonly classify?: (text: string) => Statement[];
+}
+
+const CONNECTION_VARIABLES = ["PGHOST", "PGDATABASE", "PGSERVICE", "MYSQL_HOST"];
+const SERVER = "-h -p -U -d -u --host --port --username --dbname --user";
+
+export const databasePrograms = (): Programs => ({
+  "psql pgcli usql": client({ text: "-c --command", file: "-f --file", valued: `${SERVER} -v -F -P -o` }),
+  "mysql mariadb mycli mysqlsh": client({ text: "-e --execute", valued: "-h -u -P -D -S -p?" }),
+  "sqlite3 sqlite duckdb litecli": client({
+    text: "-cmd -c -s",
+    file: "-init",
+    valued: "-separator -nullvalue",
+    skips: 1,
+  }),
+  "sqlcmd snowsql": client({ text: "-Q -q --query", file: "-i -f", valued: "-S -d -U -P" }),
+  "clickhouse-client clickhouse": client({ text: "-q --query", valued: SERVER }),
+  "cqlsh cockroach trino presto spark-sql hive beeline": client({ text: "-e --execute", file: "-f --file" }),
+  "mongosh mongo": client({ text: "--eval", file: "-f --file", valued: SERVER, classify: mongoStatements }),
+  bq: (call) => (call.args.includes("query") ? client({ text: "", skips: 1 })(call) : undefined),
+  turso: (call) => (call.args[1] === "shell" ? client({ text: "", skips: 3 })(call) : undefined),
+  wrangler: (call) => (call.args[0] === "d1" ? client({ text: "--command", file: "--file" })(call) : undefined),
+  prisma: (call) => (call.args[1] === "execute" ? client({ text: "", file: "--file" })(call) : undefined),
+  "redis-cli valkey-cli keydb-cli": (call) => {
+    const { operands } = call.options("-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key", true);
+    const statements = operands.length > 0 ? [redisStatement(operands)] : redisStatements(readable(call.stdin()));
+    call.query(statements, call.args.slice(0, call.args.length - operands.length));
+  },
+  dropdb: (call) => send(call, "destroy", "DROP DATABASE", call.options(SERVER).operands),
+  createdb: (call) => send(call, "write", "CREATE DATABASE"),
+  "mysqladmin mariadb-admin": (call) => {
+    const { operands } = call.options("-h -u -P -S -p?");
+    if (operands.some((word) => isOneOf(word, "drop DROP"))) send(call, "destroy", "DROP DATABASE", operands.slice(-1));
+  },
+  pg_restore: (call) => {
+    const options = call.options(`${SERVER} -f -j -n -t`);
+    if (options.has("-d --dbname")) send(call, options.has("-c --clean") ? "destroy" : "write", "pg_restore");
+  },
+  "mongorestore mongoimport": (call) => send(call, call.options().has("--drop") ? "destroy" : "write", call.name),
+  "pg_dump pg_dumpall mysqldump": (call) => {
+    const flags = call.name === "mysqldump" ? "-r --result-file" : "-f --file";
+    call.write(call.options(`${SERVER} ${flags}`).value(flags));
+  },
+});
+
+function client({ text, file = "", valued = "", skips, classify = sqlStatements }: Client): Program {
+  return (call) => {
+    const options = new Options(call.args, `${text} ${file} ${valued}`);
+    const given = [...options.values(text), ...(skips === undefined ? [] : options.operands.slice(skips))];
+    const scripts = [...given, ...options.values(file).map((each) => call.open(each)())];
+    const statements = (scripts.length > 0 ? scripts : [call.stdin()]).flatMap((script): Statement[] =>
+      script === UNKNOWN ? [{ effect: "write", verb: "a script", targets: [] }] : classify(readable(script)),
+    );
+    const connection = call.args.filter((arg) => !given.some((script) => arg.endsWith(script)));
+    call.query(statements, [...connection, ...CONNECTION_VARIABLES.map((name) => call.scope.text(name))]);
+    if (skips === 1 && statements.some(({ effect }) => effect !== "read")) call.write(options.operands[0]);
+  };
+}
+
+function send(call: Invocation, effect: Statement["effect"], verb: string, targets: readonly string[] = []): void {
+  call.query([{ effect, verb, targets }], [...call.args, ...CONNECTION_VARIABLES.map((name) => call.scope.text(name))]);
+}
+
+function readable(script: string): string {
+  return isKnown(script) ? script : script.replaceAll(UNKNOWN, "unknown_");
+}

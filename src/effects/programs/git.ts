@@ -1,0 +1,135 @@
+import { isOneOf, Options } from "../options.js";
+import { childOf, joined, nameOf, parentOf } from "../paths.js";
+import { subcommandOf } from "../subcommands.js";
+import { isKnown, UNKNOWN } from "../unknown.js";
+import { expandPattern } from "../walk/expand.js";
+import type { Invocation, Programs } from "../walk/invocation.js";
+import { asLines, type Stream } from "../walk/walk.js";
+import { filesInDiff } from "./editors.js";
+import { transfer } from "./transfer.js";
+
+/** The flags with a value, for each subcommand whose operands matter. */
+const VALUED: Readonly<Record<string, string>> = {
+  checkout: "-b -B --orphan --conflict",
+  switch: "-c -C --create --force-create --orphan",
+  restore: "-s --source",
+  clean: "-e --exclude",
+  push: "-o --push-option --repo --receive-pack",
+  commit: "-m -F -C -c -t -u? -S? --message --file --author --date --fixup --trailer",
+  clone: "-b --branch --depth -o --origin -c --config --reference --filter",
+  worktree: "-b -B --reason",
+  grep: "-e -f -A -B -C -m",
+  log: "-S -G -n -L --grep --author --since --until",
+  diff: "-S -G --output",
+  archive: "-o --output --format --prefix",
+  "format-patch": "-o --output-directory",
+  apply: "-p --directory --exclude --include",
+  stash: "-m --message",
+  tag: "-m -F -u",
+  rebase: "-x --exec --onto -s -X",
+  config: "-f --file",
+};
+
+export function gitOptions(name: string, args: readonly string[]): Options {
+  return new Options(args, Object.hasOwn(VALUED, name) ? VALUED[name] : "");
+}
+
+export const gitPrograms = (): Programs => ({
+  git: (call) => {
+    const { name, args, leading } = subcommandOf("git", call.args);
+    for (const folder of leading.values("-C --work-tree")) call.enter(folder);
+    const alias = leading
+      .values("-c")
+      .find((setting) => setting.startsWith(`alias.${name}=`))
+      ?.split(/=(.*)/s)[1];
+    if (alias) return call.script("posix", `${alias.startsWith("!") ? alias.slice(1) : `git ${alias}`} "$@"`, args);
+    const options = gitOptions(name, args);
+    if (options.has("--help --dry-run")) return undefined;
+    readFiles(call, name, options);
+    changeFiles(call, name, options);
+    runCommands(call, name, args, options);
+    return outputOf(call, name, options);
+  },
+});
+
+function readFiles(call: Invocation, name: string, options: Options): void {
+  const isSummary = options.has("--stat --name-only --name-status --numstat --shortstat --quiet -s -e");
+  // `HEAD:.env` names the file as it was.
+  const paths = options.operands
+    .filter((operand) => !/^:[!^(]/.test(operand))
+    .map((operand) => operand.replace(/^[^:]*:/, ""));
+  const isFile = (file: string) =>
+    file.startsWith(".") || call.walk.disk.typeOf(joined(call.cwd, file)) || /\.[a-z]+$/.test(file);
+  const shows = isOneOf(name, "show diff blame cat-file hash-object") || (name === "log" && options.has("-p --patch"));
+  if (shows && !isSummary) call.read(paths.filter(isFile), { manner: "search" });
+  if (name === "grep") call.read(paths.slice(options.has("-e -f") ? 0 : 1), { manner: "search" });
+  if (name === "add" && !options.has("-n")) call.read(paths, { manner: "copy" });
+  if (name === "commit") call.read(options.value("-F --file"));
+}
+
+function changeFiles(call: Invocation, name: string, options: Options): void {
+  const { operands } = options;
+  const matching = (specs: readonly string[]) =>
+    specs.flatMap((spec) =>
+      /^:[!^(]/.test(spec) ? [] : expandPattern(spec === ":/" ? topOf(call) : spec, call, call.walk),
+    );
+  if (name === "rm" && !options.has("--cached -n")) call.remove(matching(operands), { recursive: options.has("-r") });
+  if (name === "mv" && !options.has("-n")) transfer(call, "move", operands.slice(0, -1), operands.at(-1));
+  if (name === "restore" || name === "checkout") {
+    call.write(matching(restoredBy(call, name, options)), { recursive: true, manner: "restore" });
+  }
+  if (name === "stash" && operands[0] === "push")
+    call.write(matching(operands.slice(1)), { recursive: true, manner: "some" });
+  if (name === "clean" && !options.has("-n")) call.write(operands, { recursive: true, manner: "some" });
+  if (name === "clone" && operands[0]) {
+    call.write(operands[1] ?? nameOf(operands[0]).replace(/\.git$/, ""), { recursive: true, manner: "some" });
+  }
+  if (name === "init") call.write(childOf(operands[0] ?? ".", ".git"), { manner: "folder" });
+  if (name === "worktree" && operands[0] === "add") call.write(operands[1], { manner: "folder" });
+  if (isOneOf(name, "archive format-patch diff")) call.write(options.values("-o --output --output-directory"));
+  if (name === "apply" && !options.has("--check --stat --numstat --cached")) {
+    const diffs = (operands.length > 0 ? operands : ["-"]).map((file) => call.open(file)());
+    const files = diffs.flatMap((diff) => filesInDiff(diff, Number(options.value("-p") ?? 1)));
+    call.write(files.map((file) => childOf(options.value("--directory") ?? ".", file)));
+  }
+}
+
+/** The paths whose working copies `git restore` or `git checkout` would overwrite. */
+function restoredBy(call: Invocation, name: string, options: Options): readonly string[] {
+  const { operands, separator } = options;
+  if (options.has("-p --patch -b -B --orphan")) return [];
+  if (name === "restore") return options.has("-S --staged") && !options.has("-W --worktree") ? [] : operands;
+  if (separator !== undefined) return operands.slice(separator);
+  const [first = ""] = operands;
+  const exists = isKnown(first) && !call.host && call.walk.disk.typeOf(call.walk.disk.entry(joined(call.cwd, first)));
+  const isPath = exists || /^\.|\/$|\*|^:\/$|\.[a-z]{1,4}$/.test(first) || options.has("--ours --theirs");
+  return operands.slice(isPath ? 0 : 1);
+}
+
+function runCommands(call: Invocation, name: string, args: readonly string[], options: Options): void {
+  if (name === "rebase") for (const script of options.values("-x --exec")) call.script("posix", script);
+  if (name === "bisect" && args[0] === "run") call.start(args.slice(1));
+  if (name !== "submodule" || !args.includes("foreach")) return;
+  const { operands } = new Options(args.slice(args.indexOf("foreach") + 1), "", true);
+  if (operands.length > 1) call.start(operands);
+  else call.script("posix", operands.join(""));
+}
+
+function outputOf(call: Invocation, name: string, options: Options): Stream | undefined {
+  if (name === "rev-parse" && options.has("--show-toplevel")) return () => `${topOf(call)}\n`;
+  if (name === "rev-parse" && options.has("--git-dir --git-common-dir --absolute-git-dir"))
+    return () => `${topOf(call)}/.git\n`;
+  const listsFiles = name === "ls-files" || options.has("--name-only") || (name === "grep" && options.has("-l"));
+  if (!listsFiles) return undefined;
+  const specs = options.operands.slice(options.separator ?? (name === "ls-files" ? 0 : 1));
+  const standIn = (spec: string) =>
+    call.isFolder(spec) ? childOf(spec, UNKNOWN) : `./${spec.replaceAll("*", UNKNOWN)}`;
+  return () => asLines((specs.length > 0 ? specs : ["."]).map(standIn));
+}
+
+function topOf({ cwd, host, walk }: Invocation): string {
+  for (let folder = cwd; !host && folder !== parentOf(folder); folder = parentOf(folder)) {
+    if (walk.disk.typeOf(childOf(folder, ".git"))) return folder;
+  }
+  return host ? UNKNOWN : cwd;
+}

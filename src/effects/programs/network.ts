@@ -1,0 +1,124 @@
+import { isOneOf } from "../options.js";
+import { childOf, joined, nameOf, REMOTE_HOME } from "../paths.js";
+import { DOWNLOADED } from "../unknown.js";
+import type { Invocation, Programs } from "../walk/invocation.js";
+import { transfer } from "./transfer.js";
+
+const CURL_DATA = "-d -F -H --data --data-binary --data-ascii --data-urlencode --json --form --header";
+const SENT = { recursive: true, manner: "copy" } as const;
+
+/** Programs that fetch and send files. */
+export const networkPrograms = (): Programs => ({
+  curl: (call) => {
+    const written = "-D -c --dump-header --cookie-jar";
+    const options = call.options(
+      `${CURL_DATA} ${written} -o -T -K -X -u -A -e -b -m -w -x -E --output --output-dir --upload-file --config --data-raw`,
+    );
+    const attached = options
+      .values(CURL_DATA)
+      .flatMap((value) => /^(?:[\w[\].-]*=)?[@<]([^;]+)/.exec(value)?.[1] ?? []);
+    call.read([...attached, ...options.values("-T --upload-file -K --config")], { manner: "copy" });
+    call.read(options.operands.flatMap((url) => /^file:\/\/(.+)/.exec(url)?.[1] ?? []));
+    call.write(options.values(written));
+    call.enter(options.value("--output-dir"));
+    return save(call, options.has("-O --remote-name") ? options.operands.map(nameOf) : options.values("-o --output"));
+  },
+  wget: (call) => {
+    const options = call.options(
+      "-O -P -o -i -T -t --output-document --directory-prefix --post-file --body-file --header",
+    );
+    call.read(options.values("--post-file --body-file -i"), { manner: "copy" });
+    if (options.has("--spider")) return undefined;
+    const named = options.values("-O --output-document");
+    const folder = options.value("-P --directory-prefix") ?? ".";
+    return save(call, named.length > 0 ? named : options.operands.map((url) => childOf(folder, nameOf(url))));
+  },
+  "http https xh": (call) =>
+    call.read(
+      call.args.flatMap((arg) => /^\w*=?@(.+)/.exec(arg)?.[1] ?? []),
+      { manner: "copy" },
+    ),
+  scp: (call) => copyBetween(call, call.options("-i -P -o -F -J -l -c -S").operands),
+  rsync: (call) => {
+    const options = call.options(
+      "-e -f -T --rsh --exclude --include --filter --exclude-from --files-from --chmod --chown --link-dest",
+    );
+    const [sources, target] = [options.operands.slice(0, -1), options.operands.at(-1)];
+    if (options.has("-n --dry-run --list-only") || !target || sources.length === 0) return;
+    if (call.args.some((arg) => /^--del(?:ete(?!-missing)|$)/.test(arg))) {
+      for (const source of sources)
+        mirror(call, source, /\/\.?$|^\.$/.test(source) ? target : childOf(target, nameOf(source)));
+    }
+    copyBetween(call, [...sources.map((source) => source.replace(/\/$/, "/.")), target]);
+    if (options.has("--remove-source-files"))
+      call.remove(
+        sources.filter((source) => !isRemote(source)),
+        { recursive: true, manner: "move" },
+      );
+  },
+  "aws gsutil gcloud rclone mc": (call) => {
+    const { operands } = call.options("--profile --region --exclude --include --acl --endpoint-url --project --body");
+    const verb = operands.findIndex((operand) => isOneOf(operand, "cp mv sync rsync copy scp"));
+    if (verb >= 0 && verb < 3) copyBetween(call, operands.slice(verb + 1));
+    call.read(
+      call.args.flatMap((arg) => /(?:^|=)fileb?:\/\/(.+)/.exec(arg)?.[1] ?? []),
+      { manner: "copy" },
+    );
+    call.read(call.options("--body").values("--body"), { manner: "copy" });
+  },
+  gh: (call) => {
+    const options = call.options(
+      "-F -f -d -t -b -R -D --body-file --env-file --notes-file --input --desc --title --body --repo --dir",
+    );
+    const [noun, verb, ...rest] = options.operands;
+    if ((noun === "gist" && verb === "create") || (noun === "release" && verb === "upload")) call.read(rest, SENT);
+    const files = options.values(`--body-file --env-file --notes-file --input -F${noun === "secret" ? " -f" : ""}`);
+    call.read(
+      files.flatMap((value) => (value.includes("=") ? (value.split("=@")[1] ?? []) : value)),
+      { manner: "copy" },
+    );
+    call.write(options.value("-D --dir"), { recursive: true, manner: "some" });
+  },
+});
+
+/** Either end may be on another machine, written `host:path`. */
+export function copyBetween(call: Invocation, operands: readonly string[]): void {
+  const [sources, target] = [operands.slice(0, -1), operands.at(-1)];
+  const local = sources.filter((source) => !isRemote(source));
+  if (target === undefined || isRemote(target)) call.read(local, SENT);
+  else transfer(call, "copy", local, target, { recursive: true });
+  for (const source of sources.filter(isRemote)) {
+    const { file, site } = remoteEnd(source);
+    call.walk.touch("read", file, site, { ...SENT, run: call.run });
+    if (target && !isRemote(target)) call.write(call.isFolder(target) ? childOf(target, nameOf(file)) : target);
+  }
+}
+
+/** What `rsync --delete` removes: the entries of the target that the source lacks. */
+function mirror(call: Invocation, source: string, target: string): void {
+  const { disk } = call.walk;
+  // Mirroring onto a server is how sites are deployed.
+  if (isRemote(target) || call.host) return;
+  const kept = new Set(isRemote(source) ? [] : disk.names(joined(call.cwd, source)));
+  const lost = disk.names(joined(call.cwd, target)).filter((name) => !kept.has(name));
+  call.remove(
+    lost.map((name) => childOf(target, name)),
+    { recursive: true, sweep: "broad" },
+  );
+  if (kept.size === 0 && !call.isFolder(target) && !isRemote(source)) call.remove(target, { recursive: true });
+}
+
+function isRemote(operand: string): boolean {
+  return /^[^/:]{2,}:|^[^/]+\/[^/:]+:\//.test(operand);
+}
+
+function remoteEnd(operand: string) {
+  const [name = "", file = ""] = operand.split(/:(.*)/s);
+  return { file: file.replace(/^~\/?/, "") || ".", site: { cwd: REMOTE_HOME, host: { name } } };
+}
+
+function save(call: Invocation, files: readonly string[]) {
+  call.write(files);
+  for (const file of files) call.walk.setText(file, call, () => DOWNLOADED);
+  return () => DOWNLOADED;
+}

@@ -1,0 +1,33 @@
+import fs from "node:fs";
+import path from "node:path";
+import { readCall } from "../../src/agents/common/call.js";
+import { COMMON_TOOLS, mcpActionOf } from "../../src/agents/common/tools.js";
+import { judge } from "../../src/builtins/guard/judge.js";
+import { loadPolicy } from "../../src/policy/load.js";
+import { placeOf, trustPolicy } from "./policy.js";
+import { FIXTURES, type Files, sandbox, writeFiles } from "./sandbox.js";
+
+const SETTING = JSON.parse(fs.readFileSync(path.join(FIXTURES, "guard-setting.json"), "utf8"));
+
+/** The project and home for which the labelled cases were written, and a guard over them. Calls are judged, never run. */
+export async function guarded(policy: string = SETTING.policy, files: Files = {}) {
+  const box = sandbox({ ...SETTING.committed, ...files });
+  writeFiles(box.home, SETTING.home);
+  await trustPolicy(box, policy);
+  box.git("add", "-A");
+  box.git("commit", "-qm", "Start");
+  box.write(SETTING.uncommitted);
+  const place = placeOf(box);
+
+  async function tool(name: string, input: object) {
+    const call = readCall(COMMON_TOOLS, { name, input, cwd: box.project, otherwise: mcpActionOf(name) }, "posix");
+    return (await judge(call, { ...place, policy: loadPolicy(place.project, place.roots) })).verdict;
+  }
+  const shell = (command: string) => tool("Bash", { command });
+  /** The rule that stops a command, or `allow`, or `pass` for no opinion. */
+  async function outcome(command: string) {
+    const { decision, rule } = await shell(command);
+    return decision === "allow" ? "allow" : (rule ?? "pass");
+  }
+  return { ...box, tool, shell, outcome };
+}
