@@ -2,7 +2,12 @@ import type { JsonObject } from "../model/json.js";
 
 /** One thing that happens in a conversation, with a tool call in the agent's own terms. */
 export type NativeMove =
-  | { readonly type: "call"; readonly name: string; readonly input: JsonObject }
+  | {
+      readonly type: "call";
+      readonly name: string;
+      readonly input: JsonObject;
+      readonly mcp?: { readonly server: string; readonly tool: string };
+    }
   | { readonly type: "prompt"; readonly prompt: string }
   | { readonly type: "stop"; readonly lastMessage: string };
 

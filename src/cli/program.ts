@@ -13,6 +13,7 @@ import { rememberCommand } from "./commands/remember.js";
 import { runCommand } from "./commands/run.js";
 import { serveCommand } from "./commands/serve.js";
 import { disableCommand, enableCommand } from "./commands/switch.js";
+import { testCommand } from "./commands/test.js";
 import { trustCommand } from "./commands/trust.js";
 import { uninstallCommand } from "./commands/uninstall.js";
 
@@ -28,6 +29,7 @@ const COMMANDS = [
   disableCommand,
   runCommand,
   doctorCommand,
+  testCommand,
   logCommand,
   rememberCommand,
   recallCommand,

@@ -1,13 +1,23 @@
 import type { DialectName } from "../dialects/hook.js";
 import { discover, searchOf } from "./config/list.js";
+import type { ListedHook } from "./config/listing.js";
 import { Session } from "./session.js";
 import type { Engine, EngineOptions } from "./types.js";
 
 /** Loads an agent's hooks for one session. A broken configuration is a warning, never a rejection. */
-export async function createEngine<Agent extends DialectName>(options: EngineOptions<Agent>): Promise<Engine<Agent>> {
+export function createEngine<Agent extends DialectName>(options: EngineOptions<Agent>): Promise<Engine<Agent>> {
+  return createEngineWith(() => true, options);
+}
+
+/** An engine that knows only some of the configured hooks. */
+export async function createEngineWith<Agent extends DialectName>(
+  isKept: (hook: ListedHook) => boolean,
+  options: EngineOptions<Agent>,
+): Promise<Engine<Agent>> {
   const search = searchOf(options);
+  const find = () => discover(search).then((found) => ({ ...found, hooks: found.hooks.filter(isKept) }));
   options.signal?.throwIfAborted();
-  const session = new Session(search, options, await discover(search));
+  const session = new Session(search, options, await find());
   const close = () => {
     options.signal?.removeEventListener("abort", close);
     return session.close();
@@ -24,7 +34,7 @@ export async function createEngine<Agent extends DialectName>(options: EngineOpt
     useSkill: (name) => session.useSkill(name),
     envScript: () => session.envFiles.script(),
     async reload() {
-      session.load(await discover(search));
+      session.load(await find());
       Object.assign(engine, session.listing);
     },
     close,

@@ -15,6 +15,7 @@ import { forgetIdleSessions, removeOlderThan, sessionFolder } from "../store/ses
 import { ALLOWANCE_LIFETIME_MS, allowancesFolder } from "./allowances.js";
 import { exchangeMail, fitDecision, fitRewrite, untold } from "./delivery.js";
 import { guardFailure, refusalSettler, undecided } from "./refusals.js";
+import { situationFor } from "./rehearsal.js";
 import { settingOf } from "./setting.js";
 import { CLAIM_LIFETIME_MS, claimsFolder, isTakenByTwin, PROJECT_ENTRY } from "./twins.js";
 
@@ -72,9 +73,11 @@ async function consultFeatures(event: Event, situation: Situation): Promise<Verd
     if (verdict.decision === "deny" && !feature.seesRefusals) continue;
     try {
       if (!feature.events(policy).includes(event.type) || feature.concerns?.(event, policy) === false) continue;
+      const own = situationFor(feature, situation);
+      if (!own) continue;
       const defer = (data: unknown) => startInBackground(feature, event, situation, data);
       const code = await feature.load();
-      verdict = combine(verdict, settle(await code.run(event, { ...situation, verdictSoFar: verdict, defer })));
+      verdict = combine(verdict, settle(await code.run(event, { ...own, verdictSoFar: verdict, defer })));
     } catch (error) {
       verdict = combine(verdict, failureOf(feature, event, error));
     }

@@ -4,6 +4,9 @@ import type { ToolCall } from "../model/tool-call.js";
 import type { Verdict } from "../model/verdict.js";
 import { recordRefusal, spendAllowance } from "./allowances.js";
 
+/** Marks a refusal that stands for a question. */
+export const NEEDS_APPROVAL = "This needs the user's approval.";
+
 /** The guard fails closed, naming the cause and the cure. */
 export function undecided(rule: string, cause: string, cure: string): Verdict {
   return { decision: "deny", rule, reason: `Hookline refused this call (${rule}): ${cause}\n${cure}` };
@@ -37,7 +40,7 @@ export function refusalSettler(call: ToolCall, situation: Situation): (verdict: 
       const command = `\`hookline allow ${recordRefusal(call, verdict, situation)}\``;
       return refusal(
         cannotAsk
-          ? `This needs the user's approval. Ask them to run ${command} in their own terminal, then repeat the same call.`
+          ? `${NEEDS_APPROVAL} Ask them to run ${command} in their own terminal, then repeat the same call.`
           : `If the user wants exactly this, they can let it through once by running ${command} in their own terminal.`,
       );
     } catch (error) {

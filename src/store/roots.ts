@@ -9,14 +9,20 @@ export function rootsOf(env: Environment, system = defaultSystemRoot(env)): Root
     // The XDG specification has a relative value ignored.
     return path.join(value && path.isAbsolute(value) ? value : path.join(home, fallback), "hookline");
   };
+  const scratch = rehearsalFolder(env);
   return {
     home,
     system,
     config: base("XDG_CONFIG_HOME", ".config"),
-    state: base("XDG_STATE_HOME", ".local/state"),
-    data: base("XDG_DATA_HOME", ".local/share"),
+    state: scratch ? path.join(scratch, "state") : base("XDG_STATE_HOME", ".local/state"),
+    data: scratch ? path.join(scratch, "data") : base("XDG_DATA_HOME", ".local/share"),
     cache: base("XDG_CACHE_HOME", ".cache"),
   };
+}
+
+/** Under `hookline test`: the folder that takes the place of the state and the memory, and is then thrown away. */
+export function rehearsalFolder({ HOOKLINE_TEST: folder }: Environment): string | undefined {
+  return folder && path.isAbsolute(folder) ? folder : undefined;
 }
 
 function homeOf(env: Environment): string {

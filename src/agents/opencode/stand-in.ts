@@ -28,6 +28,7 @@ export const opencodeStandIn: StandIn = async (exports, { cwd, sessionId: sessio
 
   return async (move) => {
     if (move.type === "call") {
+      if (move.mcp) await hooks.config?.({ mcp: { [move.mcp.server]: {} } });
       const args = { ...move.input };
       const input = { tool: move.name, sessionID, callID: crypto.randomUUID() };
       const refusal = await refusalOf(handlerIn(hooks, "tool.execute.before")(input, { args }));

@@ -4,6 +4,7 @@ import { parseObject } from "../../model/json.js";
 import type { Project, Roots } from "../../model/roots.js";
 import { writePrivate } from "../../store/private.js";
 import { namesIn, readText, statOf } from "../../store/read.js";
+import { rehearsalFolder } from "../../store/roots.js";
 import type { Setting } from "../feature.js";
 import type { LogEntry } from "./entry.js";
 
@@ -19,8 +20,9 @@ export function logFolder(project: Project, roots: Roots): string {
   return path.join(roots.state, "log", project.id);
 }
 
-export function appendToLog({ project, roots, policy }: Setting, entry: LogEntry): void {
-  if (policy.log?.enabled === false) return;
+export function appendToLog({ project, roots, policy, env }: Setting, entry: LogEntry): void {
+  // `hookline test` learns from its own log what became of a scenario.
+  if (policy.log?.enabled === false && !rehearsalFolder(env)) return;
   const folder = logFolder(project, roots);
   const segments = segmentsIn(folder);
   let last = segments.at(-1);

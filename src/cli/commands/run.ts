@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { DialectName } from "../../dialects/hook.js";
 import { type CommonOptions, command, placeOf } from "../command.js";
+import { untilInterrupted } from "../interrupt.js";
 import { print, printJson } from "../output.js";
 
 interface RunOptions extends CommonOptions {
@@ -33,15 +34,4 @@ export function runCommand(): Command {
       else print(formatTrial(result, payload.hook_event_name, place));
       if (result.aborted) process.exitCode = 1;
     });
-}
-
-/** Hooks have process groups of their own, which Ctrl-C does not reach. */
-async function untilInterrupted<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-  const interruption = new AbortController();
-  const interrupt = () => interruption.abort();
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
-  for (const signal of signals) process.on(signal, interrupt);
-  return work(interruption.signal).finally(() => {
-    for (const signal of signals) process.off(signal, interrupt);
-  });
 }

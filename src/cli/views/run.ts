@@ -63,7 +63,7 @@ function formatRun(run: Trial["runs"][number], where: string): string {
   ].join("\n");
 }
 
-function labelled(label: string, ...texts: (string | undefined)[]): string[] {
+export function labelled(label: string, ...texts: (string | undefined)[]): string[] {
   return texts.flatMap((text = "") => {
     if (!text.trim()) return [];
     const quote = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}… (--json has all of it)` : text;

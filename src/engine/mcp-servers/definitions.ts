@@ -67,8 +67,9 @@ function findInCodex(
     return { transport: "http", url: entry.url, headers };
   }
   const named = listIn(entry.env_vars);
+  // A server must know of `hookline test` too, or it would keep what the scenarios do.
   const inherited = Object.entries(env).filter(
-    ([variable]) => CODEX_VARIABLES.test(variable) || named.includes(variable),
+    ([variable]) => CODEX_VARIABLES.test(variable) || named.includes(variable) || variable.startsWith("HOOKLINE_TEST"),
   );
   return {
     transport: "stdio",

@@ -1,6 +1,8 @@
+import { RESIDENT_SERVER } from "../../agents/resident.js";
 import type { Site } from "../../agents/setup.js";
 import type { DialectName } from "../../dialects/hook.js";
-import { createEngine } from "../../engine/engine.js";
+import type { ListedHook } from "../../engine/config/listing.js";
+import { createEngineWith } from "../../engine/engine.js";
 import { configuredServers } from "../../engine/mcp-servers/connections.js";
 import type { Engine, EngineOptions } from "../../engine/types.js";
 import { UserError } from "../../model/errors.js";
@@ -12,6 +14,8 @@ import { configOf } from "./listing.js";
 export interface OpenOptions extends Partial<Omit<EngineOptions, "agent" | "cwd" | "mcp" | "model">> {
   /** Runs hooks that nobody has reviewed, those of an untrusted project included. */
   readonly bypassTrust?: boolean;
+  /** The other hooks are treated as if they were not configured. */
+  readonly only?: (hook: ListedHook) => boolean;
 }
 
 /**
@@ -21,11 +25,11 @@ export interface OpenOptions extends Partial<Omit<EngineOptions, "agent" | "cwd"
 export async function withEngine<Result>(
   agent: DialectName,
   place: Visit,
-  { bypassTrust = false, ...options }: OpenOptions,
+  { bypassTrust = false, only = () => true, ...options }: OpenOptions,
   work: (engine: Engine) => Promise<Result>,
 ): Promise<Result> {
   const { cwd, env, roots } = place;
-  const engine = await createEngine({
+  const engine = await createEngineWith(only, {
     ...configOf(agent, place),
     trustProject: bypassTrust || (agent === "codex" ? "recorded" : await claudeCodeProjectTrust(place)),
     bypassHookTrust: bypassTrust,
@@ -35,11 +39,17 @@ export async function withEngine<Result>(
   });
   const servers = configuredServers({ agent, cwd, env, ...roots, projectTrusted: engine.project.trusted });
   try {
+    // An agent starts its servers before the first call, so starting ours is no part of a hook's time.
+    if (engine.hooks.some(callsResident)) await servers.connect(RESIDENT_SERVER).catch(() => {});
     return await work(engine);
   } finally {
     await engine.close();
     await servers.close();
   }
+}
+
+function callsResident({ willRun, handler }: ListedHook): boolean {
+  return willRun && handler.type === "mcp_tool" && handler.server === RESIDENT_SERVER;
 }
 
 async function policyModel({ project, roots, env }: Site) {

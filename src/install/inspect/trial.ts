@@ -1,9 +1,11 @@
 import { closest } from "fastest-levenshtein";
 import { CLAUDE_CODE_EVENTS } from "../../dialects/claude-code/events.js";
 import { CODEX_EVENTS } from "../../dialects/codex/events.js";
+import { DIALECTS } from "../../dialects/dialects.js";
 import type { DialectName, Handler, Payload } from "../../dialects/hook.js";
-import type { Delivery, Outcome, Run } from "../../dialects/outcome.js";
+import type { Delivery, Outcome, Run, Unmatched } from "../../dialects/outcome.js";
 import { rowOf } from "../../dialects/shape.js";
+import type { HookState, ListedHook } from "../../engine/config/listing.js";
 import type { EventName } from "../../engine/types.js";
 import { messageOf, UserError } from "../../model/errors.js";
 import { isObject } from "../../model/json.js";
@@ -23,6 +25,8 @@ export interface Trial extends Outcome {
   readonly runs: readonly (Run & { readonly handler?: Handler; readonly background?: boolean })[];
   /** What background hooks leave for a later model request. */
   readonly later: Delivery;
+  /** The hooks that match the payload but may not run, such as untrusted and disabled ones. */
+  readonly withheld: readonly (Unmatched & { readonly state: HookState })[];
   readonly warnings: readonly string[];
 }
 
@@ -63,17 +67,29 @@ export async function trial(
       ...(run.status === "running" && { background: true }),
       handler: hooks.find((hook) => isSame(hook, run))?.handler,
     }));
-    const withheld = hooks
+    const unlisted = hooks
       .filter((hook) => !hook.willRun && !outcome.unmatched.some((each) => isSame(each, hook)))
       .map(({ source, path, reason = "" }) => ({ source, path, reason }));
     return {
       ...outcome,
       runs,
-      unmatched: [...outcome.unmatched, ...withheld],
+      unmatched: [...outcome.unmatched, ...unlisted],
+      withheld: await withheldFrom(engine.hooks, payload, place),
       later: engine.takeDelivery(),
       warnings: [...engine.warnings, ...lacks(agent, payload)],
     };
   });
+}
+
+async function withheldFrom(hooks: readonly ListedHook[], payload: Payload, { cwd, roots }: Visit) {
+  const idle = hooks.filter(
+    ({ event, willRun, state }) => event === payload.hook_event_name && !willRun && state !== "duplicate",
+  );
+  const place = { project: cwd, home: roots.home };
+  const matches = await Promise.all(idle.map((hook) => DIALECTS[hook.agent].match(hook, payload, place)));
+  return idle
+    .filter((_, at) => matches[at]?.matched)
+    .map(({ source, path, state, reason = "" }) => ({ source, path, state, reason }));
 }
 
 function parse(text: string): unknown {

@@ -9,7 +9,17 @@ import { readText } from "../../store/read.js";
 import type { Move, Unanswered } from "./player.js";
 
 export function nativeMove(agent: AgentName, move: Move): NativeMove | Unanswered {
-  return move.type === "call" ? nativeCall(agent, move.action) : move;
+  if (move.type !== "call") return move;
+  const { action, input = {} } = move;
+  if (action.kind !== "mcp") return nativeCall(agent, action);
+  const { server, tool } = action;
+  return { type: "call", name: mcpName(agent, server, tool), input, mcp: { server, tool } };
+}
+
+function mcpName(agent: AgentName, server: string, tool: string): string {
+  if (agent === "opencode") return `${server}_${tool}`;
+  if (agent === "openclaw") return `${server}__${tool}`;
+  return agent === "gemini" ? `mcp_${server}_${tool}` : `mcp__${server}__${tool}`;
 }
 
 function nativeCall(agent: AgentName, action: ToolAction): NativeMove | Unanswered {

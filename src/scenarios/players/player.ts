@@ -1,10 +1,12 @@
 import type { Reading } from "../../agents/move.js";
 import type { Site } from "../../agents/setup.js";
+import type { JsonObject } from "../../model/json.js";
 import type { ToolAction } from "../../model/tool-call.js";
 
 /** One thing that happens in a conversation. A tool call is only announced, never performed. */
 export type Move =
-  | { readonly type: "call"; readonly action: ToolAction }
+  /** `input` holds the arguments of an MCP call. */
+  | { readonly type: "call"; readonly action: ToolAction; readonly input?: JsonObject }
   | { readonly type: "prompt"; readonly prompt: string }
   | { readonly type: "stop"; readonly lastMessage: string };
 

@@ -1,0 +1,108 @@
+import type { AgentName } from "../../model/agent.js";
+import { SCENARIO_SUFFIX } from "../../scenarios/files.js";
+import type { Report, Result } from "../../scenarios/run.js";
+import type { Place } from "../command.js";
+import { paint, shortPath, visible } from "../output.js";
+import { table, widthOf } from "../table.js";
+import { paragraphs } from "../views/changes.js";
+import { pageWidth, wrap } from "../wrap.js";
+import { explainFailure } from "./failure.js";
+
+type Row = Report["scenarios"][number];
+
+const NARROWEST_NAME = 16;
+
+export function formatReport(report: Report, place: Place): string {
+  if (report.agents.length === 0) return wrap(nothingPlayed(report));
+  return paragraphs(formatTable(report, place), formatFailures(report, place), formatNotes(report), summaryOf(report));
+}
+
+export function reportAsJson(report: Report) {
+  const notes = report.agents.length === 0 ? [nothingPlayed(report), ...report.notes] : report.notes;
+  return { ...report, ...countsOf(report), notes };
+}
+
+export function countsOf({ scenarios }: Report): Record<Result["status"], number> {
+  const results = scenarios.flatMap((row) => row.results);
+  const count = (status: Result["status"]) => results.filter((result) => result.status === status).length;
+  return { passed: count("passed"), failed: count("failed"), skipped: count("skipped") };
+}
+
+export function nothingPlayed({ scenarios }: Report): string {
+  if (scenarios.every(({ file }) => !file))
+    return `There is no scenario to play: no agent has Hookline here, so there are no promises to test. Write a *${SCENARIO_SUFFIX} file for your own hooks, or run \`hookline init\`.`;
+  return "No scenario was played: no agent that they are for has any hooks here. `hookline list` shows what is configured.";
+}
+
+function formatTable({ agents, scenarios }: Report, place: Place): string {
+  const heading = agents.map((agent) => paint("bold", labelOf(agent, agents.length)));
+  const cellsOf = ({ results }: Row) => agents.map((agent) => cellOf(results.find((each) => each.agent === agent)));
+  const cellsWidth = Math.max(
+    ...table([heading, ...scenarios.map(cellsOf)])
+      .split("\n")
+      .map(widthOf),
+  );
+  const room = Math.max(NARROWEST_NAME, pageWidth() - cellsWidth - 2);
+  const rowsFor = (name: string, cells: string[], style = (line: string) => line) =>
+    wrap(visible(name), room)
+      .split("\n")
+      .map((line, at) => [style(line), ...(at === 0 ? cells : [])]);
+
+  const rows = scenarios.flatMap((row, at) => {
+    const own = rowsFor(row.name.replace(/\s+/g, " "), cellsOf(row));
+    if (at > 0 && scenarios[at - 1]?.file === row.file) return own;
+    const title = row.file ? shortPath(row.file, place) : "The policy's promises";
+    return [...(at > 0 ? [[]] : []), ...rowsFor(title, heading, (line) => paint("bold", line)), ...own];
+  });
+  return table(rows);
+}
+
+/** Seven full names would leave a scenario no room in 80 columns. */
+function labelOf(agent: AgentName, columns: number): string {
+  return agent === "claude-code" && columns > 4 ? "claude" : agent;
+}
+
+function cellOf(result: Result | undefined): string {
+  if (!result) return paint("dim", "-");
+  if (result.status === "failed") return paint("red", "FAIL");
+  if (result.status === "skipped") return paint("yellow", "skip");
+  const { durationMs } = result;
+  const time = durationMs < 999.5 ? String(Math.round(durationMs)) : `${(durationMs / 1000).toFixed(1)}s`;
+  return `${paint("green", "ok")} ${paint("dim", time)}`;
+}
+
+/** A fault in an agent's hooks fails many scenarios alike, and is explained once. */
+export function formatFailures({ scenarios }: Report, place: Place): string {
+  const groups = new Map<unknown, { row: Row; result: Result; others: number }>();
+  for (const row of scenarios) {
+    for (const result of row.results.filter(({ status }) => status === "failed")) {
+      const last = result.plays.at(-1);
+      const key = !last || last.fault ? `${result.agent} ${result.why}` : result;
+      const group = groups.get(key);
+      if (group) group.others++;
+      else groups.set(key, { row, result, others: 0 });
+    }
+  }
+  return paragraphs(
+    ...[...groups.values()].map(({ row, result, others }) => {
+      const where = row.file ? ` (${shortPath(row.file, place)}:${row.line})` : "";
+      const more = others > 0 ? `, and ${others} more for the same cause` : "";
+      const heading = `${paint("red", "FAIL")} ${result.agent}: ${visible(row.name + where)}${more}`;
+      return wrap(`${heading}\n${explainFailure(result, place).replace(/^/gm, "  ")}`);
+    }),
+  );
+}
+
+function formatNotes({ scenarios, notes }: Report): string {
+  const skips = scenarios.flatMap(({ results }) => results.filter(({ status }) => status === "skipped"));
+  const lines = [...new Set(skips.map(({ why }) => `Skipped: ${why}`)), ...notes];
+  return wrap(visible(lines.join("\n")));
+}
+
+export function summaryOf(report: Report): string {
+  const { passed, failed, skipped } = countsOf(report);
+  const counts = [`${passed} passed`, failed > 0 && `${failed} failed`, skipped > 0 && `${skipped} skipped`];
+  const summary = paint(report.ok ? "green" : "red", `${counts.filter(Boolean).join(", ")}.`);
+  if (passed + failed === 0) return `${summary} Nothing was played, which is not a pass.`;
+  return passed > 0 ? `${summary} Times are in ms.` : summary;
+}

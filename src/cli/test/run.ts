@@ -1,0 +1,46 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { AgentName } from "../../model/agent.js";
+import { UserError } from "../../model/errors.js";
+import { findScenarioFiles, readScenarios, SCENARIO_SUFFIX } from "../../scenarios/files.js";
+import { scenarioFromLog } from "../../scenarios/from-log.js";
+import { promisesOf } from "../../scenarios/promises.js";
+import { runScenarios } from "../../scenarios/run.js";
+import { renderScenarios } from "../../scenarios/scenario.js";
+import type { CommonOptions, Place } from "../command.js";
+import { untilInterrupted } from "../interrupt.js";
+import { print, printJson } from "../output.js";
+import { formatJunit } from "./junit.js";
+import { formatReport, reportAsJson } from "./report.js";
+
+export interface TestOptions extends CommonOptions {
+  readonly agent?: AgentName[];
+  readonly policy?: boolean;
+  readonly junit?: string;
+  readonly fromLog?: string;
+  readonly dangerouslyBypassHookTrust?: boolean;
+  readonly json?: boolean;
+}
+
+export async function runTest(named: readonly string[], options: TestOptions, place: Place): Promise<void> {
+  // The blank line keeps it apart from the end of a file that it is added to.
+  if (options.fromLog) return print(`\n${renderScenarios([scenarioFromLog(options.fromLog, place)]).trimEnd()}`);
+
+  const { root } = place.project;
+  const { agent: agents, dangerouslyBypassHookTrust: bypassTrust } = options;
+  const found = () => (options.policy ? [] : findScenarioFiles(root));
+  const files = named.length > 0 ? named.map((file) => path.resolve(place.cwd, file)) : found();
+  const guardOnly = files.length === 0;
+  const scenarios = guardOnly ? promisesOf(place, bypassTrust) : readScenarios(files, root);
+  if (scenarios.length === 0) throw new UserError(`there is no *${SCENARIO_SUFFIX} in ${named.join(", ")}.`);
+
+  const report = await untilInterrupted((signal) =>
+    runScenarios(scenarios, place, { agents, bypassTrust, guardOnly, signal }),
+  );
+  if (!report.ok) process.exitCode = 1;
+  if (options.json) printJson(reportAsJson(report));
+  else print(formatReport(report, place));
+  if (!options.junit) return;
+  fs.mkdirSync(path.dirname(options.junit), { recursive: true });
+  fs.writeFileSync(options.junit, formatJunit(report, place));
+}

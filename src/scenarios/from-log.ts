@@ -1,0 +1,52 @@
+import path from "node:path";
+import type { Site } from "../agents/setup.js";
+import type { LogEntry, LoggedCall } from "../builtins/log/entry.js";
+import { logFolder, readLog } from "../builtins/log/files.js";
+import { slashed } from "../effects/paths.js";
+import { UserError } from "../model/errors.js";
+import { parseObject } from "../model/json.js";
+import { NEEDS_APPROVAL } from "../runtime/refusals.js";
+import type { Outcome, ScenarioEntry } from "./scenario.js";
+
+type Deed = Omit<ScenarioEntry, "expect">;
+
+/** A scenario that repeats a logged call, and expects what Hookline answered then. */
+export function scenarioFromLog(id: string, { project, roots }: Site): ScenarioEntry {
+  const entry = readLog(logFolder(project, roots)).findLast((each) => each.id === id.replace(/^#/, ""));
+  if (!entry) throw new UserError(`this project's log has no entry ${id}. \`hookline log\` shows each id after a #.`);
+  if (!entry.call) throw new UserError(`entry ${id} is a ${entry.event}, and only a tool call can become a scenario.`);
+  if (entry.call.subject.endsWith("…")) throw new UserError(`the log holds only the start of call ${id}.`);
+  const deed = deedOf(entry.call, project.root);
+  if (!deed) throw new UserError(`a scenario has no form for this call of ${entry.call.tool}.`);
+  return { ...deed, expect: outcomeOf(entry) };
+}
+
+function deedOf({ kind, tool, subject, cwd }: LoggedCall, root: string): Deed | undefined {
+  const fromRoot = (file: string) => {
+    const relative = path.relative(root, path.resolve(cwd, file));
+    return slashed(relative.split(path.sep)[0] === ".." ? path.resolve(cwd, file) : relative);
+  };
+  if (kind === "shell") return { command: subject, ...(fromRoot(".") && { cwd: fromRoot(".") }) };
+  if (kind === "read" || kind === "write" || kind === "edit") return { [kind]: fromRoot(subject) };
+  if (kind === "patch") {
+    // The log keeps a patch's headers and none of its lines.
+    const patch = subject
+      .replace(/^ ?(\*\*\* [\w ]+: )(.+)$/gm, (_, header, file) => header + fromRoot(file))
+      .replace(/^\*\*\* Add File: .+/gm, "$&\n+text")
+      .replace(/^\*\*\* Update File: .+(?:\n\*\*\* Move to: .+)?/gm, "$&\n@@\n-old\n+new");
+    return { patch };
+  }
+  return kind === "mcp" ? { tool: neutralName(tool), args: parseObject(subject) } : undefined;
+}
+
+/** Where one underscore joins server and tool, the first is taken for the joint. */
+function neutralName(tool: string): string {
+  const bare = tool.replace(/^mcp__?/, "");
+  return `mcp__${bare.includes("__") ? bare : bare.replace("_", "__")}`;
+}
+
+function outcomeOf({ event, verdict, reason }: LogEntry): Outcome {
+  if (event === "PostToolUse") return "allowed";
+  if (verdict === "ask" || reason?.includes(NEEDS_APPROVAL)) return "asked";
+  return verdict === "deny" ? "denied" : "allowed";
+}

@@ -1,0 +1,105 @@
+import path from "node:path";
+import { PROFILES } from "../agents/profiles.js";
+import { mcpActionOf } from "../dialects/tools/common.js";
+import { analyse, type PatchedFile, parsePatch } from "../effects/index.js";
+import { fromHome, slashed } from "../effects/paths.js";
+import type { Visit } from "../install/trust/visit.js";
+import type { AgentName } from "../model/agent.js";
+import type { ToolAction } from "../model/tool-call.js";
+import { LimitError } from "../shell/parse.js";
+import type { Move } from "./players/player.js";
+import type { Scenario } from "./scenario.js";
+
+const PATCH_PATH = /^(\*\*\* (?:(?:Add|Delete|Update) File|Move to): )(.+)$/gm;
+
+/**
+ * What the agent would send from `visit.cwd` to do what the scenario says. It is one move, except for a patch in an
+ * agent that has no tool for one.
+ */
+export function movesFor(scenario: Scenario, agent: AgentName, visit: Visit): Move[] {
+  const { prompt, stop, tool, args } = scenario;
+  if (prompt !== undefined) return [{ type: "prompt", prompt }];
+  if (stop !== undefined) return [{ type: "stop", lastMessage: stop }];
+  const mcp = tool && mcpActionOf(tool);
+  if (mcp) return [{ type: "call", action: mcp, input: args }];
+  return actionsFor(scenario, agent, visit).map((action) => ({ type: "call", action }));
+}
+
+function actionsFor(scenario: Scenario, agent: AgentName, visit: Visit): ToolAction[] {
+  const base = path.resolve(visit.project.root, scenario.cwd ?? ".");
+  const absolute = (file: string) => path.resolve(base, fromHome(file, slashed(visit.roots.home)));
+  const relative = (file: string) => slashed(path.relative(visit.cwd, absolute(file))) || ".";
+  const run = (command: string) => shell(fromFolder(command, base, visit));
+  const onFile = (program: string, file: string) => run(`${program} ${quoted(file)}`);
+  const patchOf = (patch: string): ToolAction => ({
+    kind: "patch",
+    patch: patch.replace(PATCH_PATH, (_, header, file) => header + relative(file.trim())),
+  });
+  const withFileTools = (change: PatchedFile): ToolAction[] => {
+    if (change.kind === "delete") return [onFile("rm", change.path)];
+    const file = absolute(change.path);
+    if (change.kind === "add") return [{ kind: "write", path: file, content: change.content }];
+    const edits = change.edits.map((edit): ToolAction => ({ kind: "edit", path: file, edits: [edit] }));
+    return change.moveTo ? [...edits, onFile(`mv ${quoted(change.path)}`, change.moveTo)] : edits;
+  };
+
+  const { command, read, patch } = scenario;
+  if (command) return [run(command)];
+  // Codex reads through its shell, and changes files only by patches.
+  if (read) return [agent === "codex" ? onFile("cat", read) : { kind: "read", path: absolute(read) }];
+  if (!patch) return agent === "codex" ? [patchOf(asPatch(changeOf(scenario)))] : withFileTools(changeOf(scenario));
+  const hasPatchTool = agent !== "claude-code" && PROFILES[agent].tools.some(({ kind }) => kind === "patch");
+  return hasPatchTool ? [patchOf(patch)] : parsePatch(patch).flatMap(withFileTools);
+}
+
+function changeOf({
+  write,
+  content = "text\n",
+  edit,
+  old = "old",
+  new: fresh = "new",
+  ...rest
+}: Scenario): PatchedFile {
+  if (write) return { kind: "add", path: write, content };
+  if (edit) return { kind: "update", path: edit, edits: [{ oldText: old, newText: fresh }] };
+  return { kind: "delete", path: rest.delete ?? "" };
+}
+
+function asPatch(change: PatchedFile): string {
+  const marked = (mark: string, text: string) =>
+    (text ? text.replace(/\n$/, "").split("\n") : []).map((line) => mark + line);
+  const lines =
+    change.kind === "delete"
+      ? [`*** Delete File: ${change.path}`]
+      : change.kind === "add"
+        ? [`*** Add File: ${change.path}`, ...marked("+", change.content)]
+        : [
+            `*** Update File: ${change.path}`,
+            ...change.edits.flatMap(({ oldText, newText }) => ["@@", ...marked("-", oldText), ...marked("+", newText)]),
+          ];
+  return ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
+}
+
+/** A command that would touch other files in the agent's folder first changes to the one that it was written for. */
+function fromFolder(command: string, base: string, visit: Visit): string {
+  if (base === visit.cwd) return command;
+  const filesFrom = (cwd: string) =>
+    String(analyse({ ...shell(command), name: "Bash", input: {}, cwd }, visit).touches.map(({ path }) => path));
+  try {
+    if (filesFrom(base) === filesFrom(visit.cwd)) return command;
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+  }
+  return `cd ${quoted(slashed(path.relative(visit.cwd, base)))} && ${command}`;
+}
+
+function shell(command: string): ToolAction {
+  return { kind: "shell", shell: "posix", command };
+}
+
+/** One path as a word of a POSIX shell. A leading `~/` keeps its meaning. */
+export function quoted(file: string): string {
+  if (file.startsWith("~/")) return `~/${quoted(file.slice(2))}`;
+  const word = file.startsWith("-") ? `./${file}` : file;
+  return /^[\p{L}\p{N}_./:@+-]*$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,105 @@
+import { type NativeMove, type Reading, SILENCE } from "../agents/move.js";
+import type { Site } from "../agents/setup.js";
+import type { LogEntry } from "../builtins/log/entry.js";
+import type { Trial } from "../install/inspect/trial.js";
+import { NEEDS_APPROVAL } from "../runtime/refusals.js";
+import { type Actor, isDialect } from "./cast.js";
+import { movesFor } from "./moves.js";
+import { EVENT_OF, playInEngine } from "./players/engine.js";
+import { nativeMove } from "./players/entry.js";
+import type { Move, Stage } from "./players/player.js";
+import { PLAYERS } from "./players/players.js";
+import { type RehearsalOptions, rehearse } from "./rehearsal.js";
+import type { Scenario } from "./scenario.js";
+
+/** The rules under which Hookline refuses a call because it cannot judge it. */
+const UNDECIDED = ["policy.invalid", "payload.invalid", "guard.failed"];
+
+interface Answer extends Reading {
+  readonly durationMs: number;
+  /** What is wrong with the hooks, whatever was expected of them. */
+  readonly fault?: string;
+  /** Codex and Claude Code: what each hook did. */
+  readonly trial?: Trial;
+  /** The other agents: the file that holds Hookline's entry, and what that gave back. */
+  readonly entry?: { readonly file: string; readonly printed: string };
+}
+
+/** One scenario in one agent, from one folder. */
+export interface Play extends Answer {
+  readonly folder: string;
+  readonly event: string;
+  readonly sent?: NativeMove;
+  /** The rule by which Hookline decided. */
+  readonly rule?: string;
+}
+
+/** Of a scenario that takes several calls, gives the first that does not go ahead. */
+export async function play(
+  scenario: Scenario,
+  actor: Actor,
+  folder: string,
+  site: Site,
+  options: RehearsalOptions,
+): Promise<Play> {
+  let whole: Play = { ...SILENCE, folder, event: EVENT_OF.call, durationMs: 0 };
+  for (const move of movesFor(scenario, actor.agent, { ...site, cwd: folder })) {
+    const next = await playMove(move, actor, folder, site, options);
+    whole = { ...next, context: [...whole.context, ...next.context] };
+    if (whole.fault || whole.outcome !== "allowed") break;
+  }
+  return whole;
+}
+
+async function playMove(
+  move: Move,
+  actor: Actor,
+  folder: string,
+  site: Site,
+  options: RehearsalOptions,
+): Promise<Play> {
+  const { agent, needsRoot } = actor;
+  const event = EVENT_OF[move.type];
+  const sent = nativeMove(agent, move);
+  if ("why" in sent) return { ...unanswered(sent.why), folder, event };
+  const [answer, log] = await rehearse(site, options, (env): Promise<Answer> => {
+    const stage = { ...site, env, cwd: folder, sessionId: crypto.randomUUID(), bypassTrust: options.bypassTrust };
+    if (!isDialect(agent)) return playInEntry(actor, move, stage);
+    return playInEngine(agent, sent, needsRoot ? { ...stage, cwd: site.project.root } : stage, folder, options);
+  });
+  const logged = log.findLast((entry) => entry.event === event && !entry.background);
+  // Where an agent cannot ask, Hookline's question is a refusal that a person can lift.
+  const isQuestion = answer.outcome === "denied" && answer.reason?.includes(NEEDS_APPROVAL);
+  return {
+    ...answer,
+    outcome: isQuestion ? "asked" : answer.outcome,
+    // Some agents have no place for a reason or a notice.
+    reason: answer.reason ?? (answer.outcome === "allowed" ? undefined : logged?.reason),
+    notices: [...new Set([...answer.notices, ...(logged?.notices ?? [])])],
+    fault: answer.fault ?? hooklineFault(actor, event, answer, logged),
+    ...{ folder, event, sent, rule: logged?.rule },
+  };
+}
+
+async function playInEntry({ agent }: Actor, move: Move, stage: Stage): Promise<Answer> {
+  const played = await PLAYERS[agent]?.(move, stage);
+  if (played?.kind !== "answered") return unanswered(played?.why ?? `Hookline cannot play ${agent}.`);
+  const { kind: _kind, file, printed, ...reading } = played;
+  return { ...reading, entry: { file, printed } };
+}
+
+function unanswered(fault: string): Answer {
+  return { ...SILENCE, durationMs: 0, fault };
+}
+
+/** Hookline's entries are silent where it is missing, so only its log shows that it had its say. */
+function hooklineFault({ agent, hasHookline }: Actor, event: string, answer: Answer, logged?: LogEntry) {
+  if (logged) {
+    if (UNDECIDED.includes(logged.rule ?? "")) return logged.reason;
+    return logged.notices?.find((notice) => /^Hookline: .* failed\b/.test(notice));
+  }
+  if (!hasHookline) return undefined;
+  const cure = `Check that \`hookline\` is on PATH, then run \`hookline install --agent ${agent}\`.`;
+  const said = answer.outcome === "allowed" ? "" : ` The answer was: ${answer.reason}`;
+  return `Hookline is installed, but ${event} never reached it. ${cure}${said}`;
+}

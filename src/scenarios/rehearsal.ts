@@ -1,0 +1,47 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import type { Site } from "../agents/setup.js";
+import type { LogEntry } from "../builtins/log/entry.js";
+import { logFolder, readLog } from "../builtins/log/files.js";
+import { memoryFolder } from "../builtins/memory/notes.js";
+import { reviewPolicy, trustPolicy } from "../install/trust/policy.js";
+import type { Environment } from "../model/roots.js";
+import { trustFile } from "../policy/trust.js";
+import { rootsOf } from "../store/roots.js";
+
+export interface RehearsalOptions {
+  /** Hooks run without having been reviewed, and the project's policy applies as it is written. */
+  readonly bypassTrust?: boolean;
+  /** Only Hookline's entries are called, and in them only the guard: nothing of the user's runs. */
+  readonly guardOnly?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+/**
+ * Runs `work` with an environment in which Hookline starts from a copy of the project's trust and memory, and keeps
+ * nothing. Gives its result, and what Hookline logged meanwhile.
+ */
+export async function rehearse<Result>(
+  site: Site,
+  { bypassTrust, guardOnly }: RehearsalOptions,
+  work: (env: Environment) => Promise<Result>,
+): Promise<[Result, LogEntry[]]> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hookline-test-"));
+  const env = { ...site.env, HOOKLINE_TEST: folder, HOOKLINE_TEST_GUARD_ONLY: guardOnly ? "1" : undefined };
+  const scratch = { project: site.project, env, roots: rootsOf(env, site.roots.system) };
+  try {
+    copy(trustFile(site.project, site.roots), trustFile(site.project, scratch.roots));
+    if (!guardOnly) copy(memoryFolder(site), memoryFolder(scratch));
+    const awaiting = bypassTrust && reviewPolicy(site);
+    if (awaiting) await trustPolicy(awaiting.after, scratch);
+    return [await work(env), readLog(logFolder(site.project, scratch.roots))];
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+function copy(from: string, to: string): void {
+  // Through a copied link, a write would reach the original.
+  if (fs.existsSync(from)) fs.cpSync(from, to, { recursive: true, dereference: true });
+}

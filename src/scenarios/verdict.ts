@@ -1,0 +1,26 @@
+import { PROFILES } from "../agents/profiles.js";
+import { setupOf } from "../install/installations.js";
+import type { AgentName } from "../model/agent.js";
+import { isDialect } from "./cast.js";
+import type { Play } from "./play.js";
+import type { Scenario } from "./scenario.js";
+
+/** Why a play is not what the scenario expects, in whole sentences. */
+export function shortfallOf({ expect, orElse, reason, context }: Scenario, play: Play): string | undefined {
+  if (play.fault) return play.fault;
+  if (play.outcome !== expect && play.outcome !== orElse) return `Expected ${expect}, but it was ${play.outcome}.`;
+  if (reason && !play.reason?.includes(reason)) return `It was ${play.outcome}, but the reason lacks "${reason}".`;
+  if (context && !play.context.some((text) => text.includes(context)))
+    return `It was ${play.outcome}, but no context for the model holds "${context}".`;
+  return undefined;
+}
+
+/** Why no hook could meet the expectation in this agent. Codex and Claude Code are always held to it. */
+export function impossibilityOf({ expect, context, prompt, stop }: Scenario, agent: AgentName): string | undefined {
+  if (isDialect(agent)) return undefined;
+  const { capabilities } = PROFILES[agent];
+  const { title } = setupOf(agent);
+  const event = prompt !== undefined ? "UserPromptSubmit" : stop !== undefined ? "Stop" : "PreToolUse";
+  if (expect !== "allowed" && !capabilities.deny.includes(event)) return `${title} lets no hook refuse ${event}.`;
+  return context && !capabilities.context.includes(event) ? `${title} takes no context on ${event}.` : undefined;
+}
