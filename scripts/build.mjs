@@ -35,15 +35,18 @@ const runtime = {
 };
 // What runs once in a conversation, and knows every agent's files, is not read on each tool call.
 await build({ ...runtime, entryPoints: { "missing-events": "src/runtime/missing-events.ts" } });
+const knowsItsFile = { js: '"use strict";const __fileUrl=require("node:url").pathToFileURL(__filename).href;' };
+// Only a policy with [[hook]] pays for the engine.
+await build({ ...runtime, entryPoints: { "run-hooks": "src/builtins/hooks/run-hooks.ts" }, banner: knowsItsFile });
 await build({
   ...runtime,
   entryPoints: { "per-call": "src/runtime/per-call.ts" },
-  plugins: [keepApart(/missing-events\.js$/, "./missing-events.cjs")],
+  plugins: [keepApart(/missing-events\.js$/, "./missing-events.cjs"), keepApart(/run-hooks\.js$/, "./run-hooks.cjs")],
 });
 // One file each, so that an agent that has loaded it goes on working while Hookline is upgraded.
 const longLived = {
   ...runtime,
-  banner: { js: '"use strict";const __fileUrl=require("node:url").pathToFileURL(__filename).href;' },
+  banner: knowsItsFile,
 };
 await build({ ...longLived, entryPoints: { plugin: "src/runtime/plugin.ts" } });
 // Bundled, the MCP package sheds what a stdio server never uses, which is a third of the server's memory.
@@ -81,6 +84,8 @@ await build({
   entryPoints: {
     cli: "src/cli/main.ts",
     "stand-in": "src/bin/stand-in.ts",
+    "run-module": "src/bin/run-module.ts",
+    "module-loader": "src/bin/module-loader.ts",
     ...Object.fromEntries(library),
   },
   outdir: "dist",

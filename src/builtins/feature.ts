@@ -1,3 +1,4 @@
+import type { AgentName } from "../model/agent.js";
 import type { Capabilities } from "../model/capabilities.js";
 import type { Event, EventType } from "../model/event.js";
 import type { Environment, Project, Roots } from "../model/roots.js";
@@ -37,7 +38,7 @@ export interface FeatureCode {
 export interface Feature {
   readonly name: string;
   /** The events that it needs under this policy, which are the ones that get installed. None when it is off. */
-  events(policy: Policy): readonly EventType[];
+  events(policy: Policy, agent?: AgentName): readonly EventType[];
   /** A cheap test that spares `load` for an event that cannot concern it. */
   concerns?(event: Event, policy: Policy): boolean;
   load(): FeatureCode | Promise<FeatureCode>;

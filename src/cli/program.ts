@@ -8,6 +8,7 @@ import { initCommand } from "./commands/init.js";
 import { installCommand } from "./commands/install.js";
 import { listCommand } from "./commands/list.js";
 import { logCommand } from "./commands/log.js";
+import { newCommand } from "./commands/new.js";
 import { recallCommand } from "./commands/recall.js";
 import { rememberCommand } from "./commands/remember.js";
 import { runCommand } from "./commands/run.js";
@@ -30,6 +31,7 @@ const COMMANDS = [
   runCommand,
   doctorCommand,
   testCommand,
+  newCommand,
   logCommand,
   rememberCommand,
   recallCommand,

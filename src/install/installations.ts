@@ -91,7 +91,10 @@ export function ourPartOf(plan: FilePlan): string {
 export function wantedFor(target: Target, site: Site, flags: InstallFlags = {}): Installation {
   const present = findInstallation(target, site);
   const policies = [loadPolicy(site.project, site.roots), policyAsWritten(site.project, site.roots)];
-  const needed = new Set([...(present?.events ?? []), ...policies.flatMap(eventsNeeded)]);
+  const needed = new Set([
+    ...(present?.events ?? []),
+    ...policies.flatMap((policy) => eventsNeeded(policy, target.agent)),
+  ]);
   const whole = fullest(target, flagsFor(target, present?.flags ?? {}, flags));
   if (hooksPartsOf(plansFor(whole, site)).length === 0) return whole;
   return { ...whole, events: whole.events.filter((event) => needed.has(event)) };

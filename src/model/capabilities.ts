@@ -12,6 +12,8 @@ export interface Capabilities {
   readonly notices: readonly EventType[];
   /** The UTF-8 bytes of context that reach the model whole in one answer. */
   readonly contextLimit: number;
+  /** The seconds for which it waits for any answer, where that is less than Hookline asks for. */
+  readonly longestWait?: number;
   /** It can put a call to the user. Where it cannot, `ask` becomes a refusal that `hookline allow` lifts. */
   readonly ask: boolean;
   /** A hook can answer its permission prompt. */

@@ -48,7 +48,7 @@ export function readProjectLayers(project: Project, roots: Roots): ReadLayers & 
   const record = readTrust(project, roots);
   const trusted = record && parseRemembered(record.policy, file);
   const layers: Layer[] = trusted ? [{ name: "project", file, sections: trusted.sections }] : [];
-  if (!current) return { layers, problems: [], trust: trusted ? "removed" : "none" };
+  if (!current) return { layers, problems: [], trust: record?.policy ? "removed" : "none" };
   if (trusted && saysTheSame(current, trusted)) return { layers, problems: current.problems, trust: "trusted" };
 
   const { guard } = current.sections;
@@ -57,7 +57,7 @@ export function readProjectLayers(project: Project, roots: Roots): ReadLayers & 
   const problems = current.problems.map((problem) =>
     trusted && problem.severity === "fatal" ? { ...problem, severity: "error" as const } : problem,
   );
-  return { layers, problems, trust: trusted ? "changed" : "new" };
+  return { layers, problems, trust: record?.policy ? "changed" : "new" };
 }
 
 /** Comments, layout and line endings need no new trust. */

@@ -1,4 +1,5 @@
 import type { Project, Roots } from "../model/roots.js";
+import { type HookFile, hookFileNotices, readHookFiles } from "./hook-files.js";
 import { type Layer, type LayerName, policyFiles, readOwnLayer, readProjectLayers, type TrustState } from "./layers.js";
 import { formatProblem, type Problem } from "./parse.js";
 import type { PolicyFile } from "./schema.js";
@@ -16,6 +17,8 @@ type Entries<Name extends ListName> = readonly FromLayer<NonNullable<PolicyFile[
 export type Policy = { readonly [Name in ListName]: Entries<Name> } & Pick<PolicyFile, TableName> & {
     /** Kept apart, since a lower layer may not loosen the administrator's. */
     readonly guard: readonly FromLayer<GuardSection>[];
+    /** The files that `[[hook]]` entries name. */
+    readonly hookFiles: readonly HookFile[];
     readonly trust: TrustState;
     readonly problems: readonly Problem[];
   };
@@ -27,19 +30,23 @@ export function loadPolicy(project: Project, roots: Roots): Policy {
 /** What would be in force if the project's file were trusted as it stands. Only for planning: never act on it. */
 export function policyAsWritten(project: Project, roots: Roots): Policy {
   const own = readOwnLayer("project", policyFiles(project, roots).project);
-  return withOwnLayers({ ...own, trust: "new" }, project, roots);
+  const policy = withOwnLayers({ ...own, trust: "new" }, project, roots);
+  const hookFiles = policy.hookFiles.map((file) => ({ ...file, inForce: JSON.parse(file.current ?? "{}") }));
+  return { ...policy, hookFiles };
 }
 
 function withOwnLayers(own: ReturnType<typeof readProjectLayers>, project: Project, roots: Roots): Policy {
   const files = policyFiles(project, roots);
   const read = [readOwnLayer("user", files.user), own, readOwnLayer("admin", files.admin)];
   const layers = read.flatMap((each) => each.layers);
+  const hook = listOf(layers, "hook");
   return {
     guard: layers.flatMap((layer) => (layer.sections.guard ? from(layer, layer.sections.guard) : [])),
     after_edit: listOf(layers, "after_edit"),
     before_command: listOf(layers, "before_command"),
     before_stop: listOf(layers, "before_stop"),
-    hook: listOf(layers, "hook"),
+    hook,
+    hookFiles: hook.length > 0 ? readHookFiles(hook, project, roots) : [],
     memory: tableOf(layers, "memory"),
     notify: tableOf(layers, "notify"),
     log: tableOf(layers, "log"),
@@ -63,6 +70,7 @@ export function noticesOf(policy: Policy): string[] {
   return [
     ...(policy.problems.length > 0 ? [`Hookline found mistakes in its policy:\n${listProblems(policy.problems)}`] : []),
     ...(awaiting ? [`Hookline: ${awaiting} Run \`hookline trust\` to review it.`] : []),
+    ...policy.hookFiles.flatMap(hookFileNotices),
   ];
 }
 

@@ -72,7 +72,8 @@ async function consultFeatures(event: Event, situation: Situation): Promise<Verd
   for (const feature of FEATURES) {
     if (verdict.decision === "deny" && !feature.seesRefusals) continue;
     try {
-      if (!feature.events(policy).includes(event.type) || feature.concerns?.(event, policy) === false) continue;
+      if (!feature.events(policy, event.agent).includes(event.type)) continue;
+      if (feature.concerns?.(event, policy) === false) continue;
       const own = situationFor(feature, situation);
       if (!own) continue;
       const defer = (data: unknown) => startInBackground(feature, event, situation, data);
@@ -89,7 +90,7 @@ async function installationNotices(event: Event, situation: Situation): Promise<
   if (event.type !== "SessionStart") return [];
   try {
     const { missingEventNotices } = await import("./missing-events.js");
-    return missingEventNotices(event.agent, eventsNeeded(situation.policy), situation);
+    return missingEventNotices(event.agent, eventsNeeded(situation.policy, event.agent), situation);
   } catch (error) {
     return [`Hookline cannot tell which events are installed: ${messageOf(error)}`];
   }

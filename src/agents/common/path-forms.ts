@@ -9,10 +9,6 @@ export function withoutMention(file: string, cwd: string): string {
   return first.startsWith("@") && !fs.existsSync(path.join(cwd, first)) ? file.slice(1) : file;
 }
 
-export function withHome(file: string, home: string): string {
-  return /^~(?:[\\/]|$)/.test(file) ? path.join(home, file.slice(1)) : file;
-}
-
 export function fromFileUrl(file: string): string {
   return file.startsWith("file://") ? process.getBuiltinModule("node:url").fileURLToPath(file) : file;
 }

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { isObject, type JsonObject } from "../../model/json.js";
+import { dshFolder } from "../../store/agent-folders.js";
 import { listOf } from "../common/handlers.js";
 import { flagsInLoader, type LoaderParts, loaderPlan, loaderProbe, WHEN_REQUIRED } from "../common/loader.js";
-import { withHome } from "../common/path-forms.js";
 import type { OwnFilePlan } from "../plan.js";
 import type { AgentSetup, InstallFlags, Site } from "../setup.js";
 
@@ -49,10 +49,6 @@ export function dshLoader(site: Site, flags: InstallFlags): OwnFilePlan {
 /** It applies to every profile. */
 export function dshPatchFile(site: Site): string {
   return path.join(dshFolder(site), "cordis.patch.yml");
-}
-
-function dshFolder({ roots, env }: Site): string {
-  return path.resolve(withHome(env.DSH_HOME?.trim() || "~/.dsh", roots.home));
 }
 
 function isOurs({ insert }: JsonObject): boolean {

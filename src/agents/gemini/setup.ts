@@ -3,6 +3,7 @@ import { parse } from "jsonc-parser";
 import { objectOr } from "../../dialects/tools/fields.js";
 import type { EventType } from "../../model/event.js";
 import type { JsonObject } from "../../model/json.js";
+import { geminiFolder } from "../../store/agent-folders.js";
 import { readText } from "../../store/read.js";
 import { hookCommand, MISSING_REFUSAL, MISSING_WARNING, timeoutFor } from "../common/entries.js";
 import { listOf } from "../common/handlers.js";
@@ -58,12 +59,8 @@ export const geminiSetup: AgentSetup = {
   ],
 };
 
-export function geminiSettingsFile({ project, roots, env }: Site, scope: Scope): string {
-  return path.resolve(
-    scope === "project" ? project.root : env.GEMINI_CLI_HOME || roots.home,
-    ".gemini",
-    "settings.json",
-  );
+export function geminiSettingsFile(site: Site, scope: Scope): string {
+  return path.join(scope === "project" ? path.join(site.project.root, ".gemini") : geminiFolder(site), "settings.json");
 }
 
 export function isGeminiEntry({ name, command }: JsonObject): boolean {

@@ -6,13 +6,13 @@ import type { Capabilities } from "../../model/capabilities.js";
 import type { Event, Occurrence } from "../../model/event.js";
 import { asString, type JsonObject } from "../../model/json.js";
 import type { Verdict } from "../../model/verdict.js";
+import { withHome } from "../../store/agent-folders.js";
 import { writePrivate } from "../../store/private.js";
 import { rootsOf } from "../../store/roots.js";
 import type { Adapter } from "../adapter.js";
 import { readCall } from "../common/call.js";
 import { joined, jsonReply } from "../common/encode.js";
 import { listOf } from "../common/handlers.js";
-import { withHome } from "../common/path-forms.js";
 import { withoutHalt } from "../common/turn.js";
 import { HERMES_TOOLS, withCommonPatch } from "./tools.js";
 
@@ -32,6 +32,7 @@ const capabilities: Capabilities = {
   context: ["SessionStart", "UserPromptSubmit", "Stop"],
   // No answer reaches the user either, so the model is asked to pass notices on.
   notices: ["SessionStart", "UserPromptSubmit"],
+  longestWait: 300,
   contextLimit: 10_000,
   // Releases that do not know the answer `approve` would let the call through.
   ask: false,

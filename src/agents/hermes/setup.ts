@@ -1,6 +1,7 @@
 import path from "node:path";
 import { objectOr } from "../../dialects/tools/fields.js";
 import { asString, type JsonObject, parseObject } from "../../model/json.js";
+import { hermesFolder } from "../../store/agent-folders.js";
 import { readText } from "../../store/read.js";
 import { hookCommand } from "../common/entries.js";
 import { listOf } from "../common/handlers.js";
@@ -77,11 +78,4 @@ function listFor(event: string, flags: InstallFlags): YamlList {
   const failsClosed = event === "pre_tool_call" && flags.require;
   const item = { command: HERMES_COMMAND, timeout: LONGEST_TIMEOUT, ...(failsClosed && { fail_closed: true }) };
   return { at: ["hooks", event], item, isOurs: isHermesEntry };
-}
-
-function hermesFolder({ roots, env }: Site): string {
-  const local = process.platform === "win32" && env.LOCALAPPDATA;
-  return path.resolve(
-    env.HERMES_HOME?.trim() || (local ? path.join(local, "hermes") : path.join(roots.home, ".hermes")),
-  );
 }

@@ -28,6 +28,7 @@ const capabilities: Capabilities = {
   deny: ["UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop"],
   context: ["SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"],
   notices: events,
+  longestWait: 600,
   contextLimit: 10_000,
   ask: true,
   approve: false,

@@ -2,6 +2,7 @@ import path from "node:path";
 import { parse } from "jsonc-parser";
 import { objectOr } from "../../dialects/tools/fields.js";
 import type { JsonObject } from "../../model/json.js";
+import { openclawConfigFile, openclawFolder } from "../../store/agent-folders.js";
 import { fromJson5 } from "../../store/json5.js";
 import { readText } from "../../store/read.js";
 import { listOf } from "../common/handlers.js";
@@ -13,7 +14,6 @@ import {
   loaderProbe,
   WHEN_REQUIRED,
 } from "../common/loader.js";
-import { withHome } from "../common/path-forms.js";
 import type { JsonPart, OwnFilePlan } from "../plan.js";
 import type { AgentSetup, InstallFlags, Site } from "../setup.js";
 
@@ -69,7 +69,7 @@ export const openclawSetup: AgentSetup = {
     ask: "It can ask you only in a conversation that came through a channel. Elsewhere `ask` becomes a refusal, which `hookline allow` lifts once.",
     gate: "It can be sent back to work only from a turn that changed nothing and ran no command. After any other, a failed [[before_stop]] is only reported.",
   },
-  signs: (site) => ({ programs: ["openclaw"], paths: [stateFolder(site)] }),
+  signs: (site) => ({ programs: ["openclaw"], paths: [openclawFolder(site)] }),
   plan(request) {
     const parts: JsonPart[] = [{ kind: "key", at: ["plugins", "entries", ID], value: ENTRY }];
     // A list of allowed plugins shuts out all others, so one is never started.
@@ -117,10 +117,6 @@ export function openclawObstacle(site: Site): string | undefined {
   return `plugins.entries.${ID}.hooks.allowConversationAccess is not true in ${file}. ${cure}`;
 }
 
-export function openclawConfigFile(site: Site): string {
-  return path.resolve(named(site, "OPENCLAW_CONFIG_PATH") ?? path.join(stateFolder(site), "openclaw.json"));
-}
-
 /** The user's own choices, which `install` leaves alone. */
 function shutOut({ enabled, deny }: JsonObject, file: string): string | undefined {
   if (enabled === false) return `OpenClaw loads no plugin while plugins.enabled is false in ${file}.`;
@@ -134,17 +130,5 @@ function pluginSettings(site: Site): JsonObject {
 }
 
 function pluginFolder(site: Site): string {
-  return path.join(stateFolder(site), "extensions", ID);
-}
-
-function stateFolder(site: Site): string {
-  const profile = site.env.OPENCLAW_PROFILE?.trim() || "default";
-  const name = profile === "default" ? ".openclaw" : `.openclaw-${profile}`;
-  return path.resolve(
-    named(site, "OPENCLAW_STATE_DIR") ?? path.join(named(site, "OPENCLAW_HOME") ?? site.roots.home, name),
-  );
-}
-
-function named({ env, roots }: Site, variable: string): string | undefined {
-  return withHome(env[variable]?.trim() ?? "", roots.home) || undefined;
+  return path.join(openclawFolder(site), "extensions", ID);
 }

@@ -1,8 +1,9 @@
 import { mcpActionOf } from "../../dialects/tools/common.js";
 import type { ToolTable } from "../../dialects/tools/table.js";
 import type { ToolAction, ToolCall } from "../../model/tool-call.js";
+import { withHome } from "../../store/agent-folders.js";
 import { PLATFORM_SHELL, readCall } from "../common/call.js";
-import { fromFileUrl, withHome, withoutMention } from "../common/path-forms.js";
+import { fromFileUrl, withoutMention } from "../common/path-forms.js";
 import type { CallEvent } from "./host.js";
 
 const path = ["path", "file_path"];

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { opencodeFolder } from "../../store/agent-folders.js";
 import { flagsInLoader, type LoaderParts, loaderPlan, loaderProbe, WHEN_REQUIRED } from "../common/loader.js";
 import type { OwnFilePlan } from "../plan.js";
 import type { AgentSetup, InstallFlags, Scope, Site } from "../setup.js";
@@ -55,6 +56,6 @@ export function opencodeObstacle({ env }: Site, scope: Scope): string | undefine
   return name && `OpenCode does not load the plugin while ${name} is set. Unset it.`;
 }
 
-function folderOf({ project, roots }: Site, scope: Scope): string {
-  return scope === "project" ? path.join(project.root, ".opencode") : path.join(path.dirname(roots.config), "opencode");
+function folderOf(site: Site, scope: Scope): string {
+  return scope === "project" ? path.join(site.project.root, ".opencode") : opencodeFolder(site);
 }

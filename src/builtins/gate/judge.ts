@@ -3,9 +3,10 @@ import { createModel } from "../../llm/model.js";
 import { messageOf } from "../../model/errors.js";
 import type { EventSource, Stopping } from "../../model/event.js";
 import { maskCredentials } from "../../store/credentials.js";
-import { listFiles, pathFrom, selectFiles } from "../checks/patterns.js";
+import { listFiles } from "../checks/patterns.js";
 import { takeSnapshot } from "../checks/tree/snapshot.js";
 import type { Context } from "../feature.js";
+import { isSecret } from "../secrets.js";
 import { gateFolder } from "./journal.js";
 import { readRequests } from "./request.js";
 
@@ -52,9 +53,4 @@ async function evidenceFor({ question, lastMessage, subagent }: Case, context: C
     `The condition holds if the answer to this question is yes: ${question}`,
     `The evidence:\n${JSON.stringify(evidence, null, 2)}`,
   ].join("\n\n");
-}
-
-function isSecret(file: string, { project, policy }: Context): boolean {
-  const name = pathFrom(project.root, file);
-  return policy.guard.some(({ secret }) => name && secret?.length && selectFiles([name], secret).length > 0);
 }

@@ -28,7 +28,7 @@ export async function chooseAgents(found: readonly Target[], { scope }: Choice, 
 export function chooseChecks(proposed: Proposal[]): Promise<Proposal[]> {
   const options = proposed.map((value) => ({ value, label: value.summary, hint: value.entry.run }));
   return answerTo(
-    multiselect({ message: "Which checks should run?", options, initialValues: proposed, required: false }),
+    multiselect({ message: "Which checks and hooks should run?", options, initialValues: proposed, required: false }),
   );
 }
 

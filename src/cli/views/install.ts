@@ -30,7 +30,7 @@ export function formatInit(report: InitReport, place: Place): string {
     ...installations.map(formatInstalled),
     formatList(
       "Checks",
-      checks.map(({ summary, run }) => `${summary} It runs: ${run}`),
+      checks.map(({ summary, run }) => (run ? `${summary} It runs: ${run}` : summary)),
     ),
     trustedInCodex.length > 0 && `Codex now trusts ${trustedInCodex.join(" and ")}.`,
     formatSteps(report),

@@ -9,13 +9,17 @@ import { nameOf, RESTART } from "./install.js";
 const POLICY_NOTE = "Trust covers this text, not the code that its commands go on to run.";
 
 export function formatReview(review: Review, place: Place): string {
-  const { policy, completions, codex, claudeCode, warnings } = review;
+  const { policy, hookFiles, completions, codex, claudeCode, warnings } = review;
   const variables = Object.entries(claudeCode.env).map(([name, value]) => `env: ${name}=${value}`);
   const servers = Object.entries(claudeCode.servers).map(
     ([name, value]) => `MCP server ${name}: ${JSON.stringify(value)}`,
   );
   return paragraphs(
     policy && [paint("bold", `The policy (${policy.state})`), formatDiff(policy, place), POLICY_NOTE].join("\n"),
+    ...hookFiles.changes.map((change) => {
+      const heading = `The hooks in ${shortPath(change.file, place)}, to run in the other agents`;
+      return `${paint("bold", visible(heading))}\n${formatDiff(change, place)}`;
+    }),
     formatList(
       "Entries to add",
       completions.map((completion) => describeCompletion(completion, place)),
@@ -45,9 +49,10 @@ export function formatTrusted(review: Review, steps: readonly string[]): string 
   return paragraphs(awaitsConsent(review) && paint("green", "Trusted."), formatList("Left to do", [...steps, ...more]));
 }
 
-export function reviewAsJson({ policy, completions, codex, claudeCode, warnings }: Review) {
+export function reviewAsJson({ policy, hookFiles, completions, codex, claudeCode, warnings }: Review) {
   return {
     policy: policy && { file: policy.file, state: policy.state, diff: changeAsJson(policy).diff },
+    hookFiles: hookFiles.changes.map(changeAsJson),
     entries: completions.map(({ installation: { agent, scope }, events, changes }) => {
       return { agent, scope, events, changes: changes.map(changeAsJson) };
     }),

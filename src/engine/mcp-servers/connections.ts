@@ -16,16 +16,24 @@ export interface ServerConnections {
 
 /** Connections to the MCP servers in an agent's own configuration. A server that no hook calls is never started. */
 export function configuredServers(scope: ServerScope): ServerConnections {
+  const { connect, close } = serverConnections();
+  return { connect: (name) => connect(name, () => findServer(name, scope)), close };
+}
+
+type Finder = () => ServerDefinition | undefined | Promise<ServerDefinition | undefined>;
+
+/** One connection for each `key`, made on first use to the server that `find` defines. */
+export function serverConnections() {
   const connections = new Map<string, Promise<Client | undefined>>();
   const closing = new AbortController();
-  const open = async (name: string) => {
-    const definition = findServer(name, scope);
+  const open = async (name: string, find: Finder) => {
+    const definition = await find();
     return definition && connectServer(name, definition, closing.signal);
   };
   return {
-    connect(name) {
-      if (!connections.has(name)) connections.set(name, open(name));
-      return Promise.resolve(connections.get(name));
+    connect(name: string, find: Finder, key = name) {
+      if (!connections.has(key)) connections.set(key, open(name, find));
+      return Promise.resolve(connections.get(key));
     },
     async close() {
       closing.abort();

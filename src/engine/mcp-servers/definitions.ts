@@ -110,7 +110,7 @@ function findInClaudeCode(name: string, { cwd, home, env, projectTrusted }: Serv
   };
 }
 
-function read(file: string, parse: (text: string) => unknown): unknown {
+export function read(file: string, parse: (text: string) => unknown): unknown {
   const text = readText(file);
   try {
     return text === undefined ? undefined : parse(text);
@@ -119,7 +119,7 @@ function read(file: string, parse: (text: string) => unknown): unknown {
   }
 }
 
-function tableAt(document: unknown, ...keys: string[]): JsonObject | undefined {
+export function tableAt(document: unknown, ...keys: string[]): JsonObject | undefined {
   const found = keys.reduce(
     (table, key) => (isObject(table) && Object.hasOwn(table, key) ? table[key] : undefined),
     document,
@@ -127,17 +127,17 @@ function tableAt(document: unknown, ...keys: string[]): JsonObject | undefined {
   return isObject(found) ? found : undefined;
 }
 
-function commandOf(entry: JsonObject, name: string): string {
+export function commandOf(entry: JsonObject, name: string): string {
   if (typeof entry.command !== "string")
     throw new UserError(`the definition of "${name}" has neither a command nor a url`);
   return entry.command;
 }
 
-function listIn(value: unknown): string[] {
+export function listIn(value: unknown): string[] {
   return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
 }
 
-function stringsIn(table: unknown): Strings {
+export function stringsIn(table: unknown): Strings {
   const entries = isObject(table) ? Object.entries(table) : [];
   return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
 }

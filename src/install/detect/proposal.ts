@@ -7,8 +7,12 @@ import type { BeforeStopEntry } from "../../policy/sections/before-stop.js";
 export interface Proposal {
   /** What it does, in a sentence. */
   readonly summary: string;
-  readonly table: "after_edit" | "before_command" | "before_stop";
-  readonly entry: AfterEditEntry | BeforeCommandEntry | BeforeStopEntry;
+  readonly table: "after_edit" | "before_command" | "before_stop" | "hook";
+  readonly entry:
+    | AfterEditEntry
+    | BeforeCommandEntry
+    | BeforeStopEntry
+    | { readonly file: string; readonly run?: never };
 }
 
 export function linter(tool: string, files: string[], run: string): Proposal {

@@ -9,6 +9,7 @@ import { packageFolder } from "../../store/installation.js";
 import { POLICY_FILE } from "../../store/project.js";
 import { hookStates } from "../codex-config.js";
 import { type Detection, detectChecks } from "../detect/detect.js";
+import { detectHookFiles } from "../detect/hook-files.js";
 import { type Change, Draft } from "../draft.js";
 import { install } from "../install.js";
 import type { Installation, Target } from "../installations.js";
@@ -29,11 +30,12 @@ export async function checkFiles(targets: readonly Target[], site: Site, flags: 
   if (targets.some(({ agent }) => agent === "codex")) hookStates(new Draft(site), site);
 }
 
-/** The checks for a first policy. The user's own gets none, since it applies to every project. */
+/** The checks and files of hooks for a first policy. The user's own gets none, since it applies to every project. */
 export function proposeChecks(site: Site): Detection {
   const file = policyFileFor(site);
   const isFirst = file === policyFiles(site.project, site.roots).project && !fs.existsSync(file);
-  return isFirst ? detectChecks(site.project.root) : { proposals: [], warnings: [] };
+  const found = isFirst ? [detectChecks(site.project.root), detectHookFiles(site.project.root)] : [];
+  return { proposals: found.flatMap((each) => each.proposals), warnings: found.flatMap((each) => each.warnings) };
 }
 
 /** Writes a first policy and trusts it. One that is there stays as it is, and only its schema is renewed. */

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import type { Site } from "../../agents/setup.js";
 import { POLICY_SIZE_LIMIT, policyFiles, readProjectLayers, type TrustState } from "../../policy/layers.js";
 import type { Problem } from "../../policy/parse.js";
-import { readTrust, recordTrust, trustFile } from "../../policy/trust.js";
+import { readTrust, recordTrust, type TrustRecord, trustFile } from "../../policy/trust.js";
 import { readText } from "../../store/read.js";
 import type { Change } from "../draft.js";
 
@@ -20,8 +20,12 @@ export function reviewPolicy({ project, roots }: Site): PolicyReview | undefined
   return { file, state, problems, before: readTrust(project, roots)?.policy, after: readText(file, POLICY_SIZE_LIMIT) };
 }
 
-/** Trusts the text that was reviewed, whatever the file holds by now. Without a text, the trusted copy goes. */
-export async function trustPolicy(text: string | undefined, { project, roots }: Site): Promise<void> {
-  if (text === undefined) fs.rmSync(trustFile(project, roots), { force: true });
-  else await recordTrust(project, roots, { policy: text, files: {} });
+/** Trusts the text that was reviewed, whatever the file holds by now. With nothing to trust, the record goes. */
+export async function trustPolicy(
+  text: string | undefined,
+  { project, roots }: Site,
+  files: TrustRecord["files"] = {},
+): Promise<void> {
+  if (text === undefined && Object.keys(files).length === 0) fs.rmSync(trustFile(project, roots), { force: true });
+  else await recordTrust(project, roots, { policy: text ?? "", files });
 }

@@ -2,6 +2,7 @@ import type { ListedHook } from "../../engine/config/listing.js";
 import { UserError } from "../../model/errors.js";
 import type { EventType } from "../../model/event.js";
 import { formatProblem } from "../../policy/parse.js";
+import { readTrust } from "../../policy/trust.js";
 import { pluginHooksInCodex, trustThroughCodex } from "../codex-app/plugins.js";
 import { type Change, Draft } from "../draft.js";
 import {
@@ -17,6 +18,7 @@ import { ownHookTest } from "../own-hooks.js";
 import { stageInstall, wantsSomething } from "../stage.js";
 import { type ClaudeCodeReview, itemsOf, reviewClaudeCode, trustForClaudeCode } from "./claude-code.js";
 import { awaitsTrust, type CodexReview, reviewCodex, trustInCodex } from "./codex.js";
+import { type HookFilesReview, reviewHookFiles } from "./hook-files.js";
 import { type PolicyReview, reviewPolicy, trustPolicy } from "./policy.js";
 import type { Visit } from "./visit.js";
 
@@ -32,6 +34,7 @@ export interface Completion {
 /** All that awaits a person's consent. */
 export interface Review {
   readonly policy?: PolicyReview;
+  readonly hookFiles: HookFilesReview;
   readonly completions: readonly Completion[];
   readonly codex: CodexReview;
   readonly claudeCode: ClaudeCodeReview;
@@ -48,7 +51,8 @@ export async function reviewTrust(visit: Visit): Promise<Review> {
   if (problems.some(({ severity }) => severity !== "warning")) {
     throw new UserError(`nothing was trusted. Mend the policy first:\n${problems.map(formatProblem).join("\n")}`);
   }
-  const warnings = problems.map(formatProblem);
+  const hookFiles = await reviewHookFiles(visit);
+  const warnings = [...problems.map(formatProblem), ...hookFiles.warnings];
   const installations = findInstallations(visit, (error) => warnings.push(error.message));
   const completions: Completion[] = [];
   for (const installation of installations) {
@@ -64,11 +68,11 @@ export async function reviewTrust(visit: Visit): Promise<Review> {
   const plugins = await pluginHooksInCodex(codex.pluginHooks, visit);
   const hooks = [...codex.hooks, ...plugins.hooks.filter(awaitsTrust)];
   warnings.push(...codex.warnings, ...plugins.warnings);
-  return { policy, completions, codex: { ...codex, hooks }, claudeCode, installations, isOwn, warnings };
+  return { policy, hookFiles, completions, codex: { ...codex, hooks }, claudeCode, installations, isOwn, warnings };
 }
 
-export function awaitsConsent({ policy, completions, codex, claudeCode }: Review): boolean {
-  const lists = [completions, codex.hooks, itemsOf(claudeCode)];
+export function awaitsConsent({ policy, hookFiles, completions, codex, claudeCode }: Review): boolean {
+  const lists = [hookFiles.changes, completions, codex.hooks, itemsOf(claudeCode)];
   return Boolean(policy || codex.project) || lists.some((list) => list.length > 0);
 }
 
@@ -81,7 +85,10 @@ export async function grantTrust(review: Review, visit: Visit): Promise<void> {
   const hooks = (await reviewCodex(visit)).hooks.filter((hook) => wasShown(hook) || review.isOwn(hook));
   await trustInCodex({ project: review.codex.project, hooks }, visit);
   trustForClaudeCode(review.claudeCode, visit);
-  if (review.policy) await trustPolicy(review.policy.after, visit);
+  if (review.policy || review.hookFiles.changes.length > 0) {
+    const text = review.policy ? review.policy.after : readTrust(visit.project, visit.roots)?.policy;
+    await trustPolicy(text, visit, review.hookFiles.files);
+  }
   await trustThroughCodex(
     review.codex.hooks.filter(({ plugin }) => plugin),
     visit,

@@ -1,0 +1,19 @@
+import { objectOr } from "../../dialects/tools/fields.js";
+import { eventTypeOf } from "../../policy/sections/hook.js";
+import type { Feature } from "../feature.js";
+
+export const hooks: Feature = {
+  name: "hook",
+  events({ hook: entries, hookFiles }, agent) {
+    if (entries.length === 0) return [];
+    const files = hookFiles.filter(({ loadedBy }) => !agent || !loadedBy.includes(agent));
+    const names = [
+      ...entries.flatMap(({ event }) => event ?? []),
+      ...files.flatMap(({ inForce }) => ["SessionStart", ...Object.keys(objectOr(inForce.hooks))]),
+    ];
+    // A prompt starts the count of a turn's continuations afresh.
+    if (names.includes("Stop")) names.push("UserPromptSubmit");
+    return names.flatMap((name) => eventTypeOf(name) ?? []);
+  },
+  load: () => import("./run-hooks.js"),
+};

@@ -1,0 +1,102 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Outcome, Run } from "../../dialects/outcome.js";
+import type { Event } from "../../model/event.js";
+import type { Verdict } from "../../model/verdict.js";
+import type { Rewrite } from "./form.js";
+import type { Round } from "./plan.js";
+import type { OwnHook } from "./sources.js";
+
+export const RULE = "hook";
+const REFUSABLE = ["PreToolUse", "PermissionRequest", "UserPromptSubmit"];
+/** What is lost with these is too slight for a message on every event. */
+const ORNAMENTS = ["terminalSequence", "sessionTitle", "instructions"];
+const QUOTED_STDERR = 500;
+
+/** What the hooks of one round decided, in neutral terms. `soFar` is how earlier rounds have rewritten the call. */
+export function verdictOf(outcome: Outcome, round: Round, event: Event, soFar: Rewrite): Verdict {
+  const runs = outcome.runs.map((run, at) => ({ run, hook: round.selected[at]?.hook as OwnHook }));
+  const troubles = runs.flatMap(({ run, hook }) => troubleWith(run, hook) ?? []);
+  const lost = Object.keys(outcome.output ?? {}).filter((field) => !ORNAMENTS.includes(field));
+  const told: Verdict = {
+    context: outcome.context,
+    notices: [
+      ...outcome.systemMessages,
+      ...troubles.map((trouble) => noticeOf(trouble, event)),
+      ...lost.map((field) => `Hookline: a hook's ${field} has no effect through Hookline.`),
+    ],
+    halt: outcome.stopped ? (outcome.stopReason ?? "A hook ended the turn.") : undefined,
+  };
+  const closed = runs.find(({ run, hook }) => failsClosed(hook, event) && hasFailed(run));
+  if (closed) return { ...told, ...withoutConsent(troubleWith(closed.run, closed.hook)) };
+  if (outcome.continued)
+    return { ...told, context: [], ...refusal([reasonOf(outcome), ...outcome.context].join("\n\n")) };
+  if (outcome.blocked) return { ...told, ...refusal(reasonOf(outcome)) };
+  if (outcome.inputError) return { ...told, ...refusal(outcome.inputError) };
+  // Codex does not end the turn here. It gives the model the hook's words for the tool's result.
+  if (event.type === "PostToolUse" && outcome.stopped && outcome.feedback) {
+    return { ...told, halt: undefined, ...refusal(outcome.feedback) };
+  }
+  return { ...told, ...permissionOf(outcome, round, event, soFar) };
+}
+
+function permissionOf(
+  { permission, reason, updatedInput }: Outcome,
+  { form }: Round,
+  event: Event,
+  soFar: Rewrite,
+): Verdict {
+  const isRewritten = updatedInput !== undefined && !isDeepStrictEqual(updatedInput, form?.input);
+  const instead = () => refusal(`A hook changed this call. Make it again, as ${JSON.stringify(updatedInput)}`);
+  if (event.type === "PermissionRequest") {
+    if (isRewritten) return instead();
+    return permission === "allow" ? { decision: "allow", rule: RULE } : {};
+  }
+  const decision = permission === "defer" ? "ask" : permission;
+  const question = decision === "ask" ? "A hook asks for the user's approval." : undefined;
+  const decided = decision && { decision, rule: RULE, reason: reason ?? question };
+  if (!isRewritten) return { ...decided };
+  const rewrite = form?.back?.(updatedInput, soFar);
+  return rewrite ? { rule: RULE, ...decided, ...rewrite } : instead();
+}
+
+/** For a hook that gave no answer. `trouble` says why. */
+export function failureOf(hook: OwnHook, event: Event, trouble: string): Verdict {
+  return { notices: [noticeOf(trouble, event)], ...(failsClosed(hook, event) && withoutConsent(trouble)) };
+}
+
+export function noticeOf(trouble: string, { type }: Event): string {
+  return `Hookline: on ${type}, ${trouble}`;
+}
+
+function failsClosed({ handler }: OwnHook, { type }: Event): boolean {
+  return handler.onFailure === "block" && REFUSABLE.includes(type);
+}
+
+function withoutConsent(trouble = ""): Verdict {
+  return refusal(`This cannot go ahead unchecked, and ${trouble}\nTell the user, who can mend the hook.`);
+}
+
+function refusal(reason: string): Verdict {
+  return { decision: "deny", rule: RULE, reason: reason.trim() };
+}
+
+function reasonOf({ reasons, reason }: Outcome): string {
+  return reasons?.join("\n\n") ?? reason ?? "";
+}
+
+function hasFailed({ error, ignored }: Run): boolean {
+  return error !== undefined || ignored.some(({ voids }) => voids);
+}
+
+/** What the hook's author would want to know of a run, as the end of a sentence. */
+export function troubleWith({ error, ignored, stderr }: Run, { name }: OwnHook): string | undefined {
+  // Output for a person, which no agent reads, is no mistake.
+  const unheard = ignored.filter(({ field, voids }) => voids || (field !== "stdout" && field !== "suppressOutput"));
+  const causes = unheard.map(({ field, reason }) => `${field}: ${reason}`).filter((cause) => !error?.includes(cause));
+  if (error === undefined) {
+    return causes.length > 0 ? `the hook \`${name}\` was not heard in full (${causes.join("; ")})` : undefined;
+  }
+  const said = stderr.trim();
+  const more = said && !error.includes(said.slice(0, 100)) ? `: ${said.slice(-QUOTED_STDERR)}` : "";
+  return `the hook \`${name}\` failed: ${error}${more}${causes.length > 0 ? ` (${causes.join("; ")})` : ""}`;
+}

@@ -1,0 +1,37 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { NewHook } from "../../install/scaffold/scaffold.js";
+import { TEMPLATES } from "../../install/scaffold/templates.js";
+import { HOOK_EVENTS } from "../../policy/sections/hook.js";
+import { type CommonOptions, command, placeOf } from "../command.js";
+import { print, printJson } from "../output.js";
+
+interface NewOptions extends CommonOptions, Omit<NewHook, "name"> {
+  readonly json?: boolean;
+}
+
+export function newCommand(): Command {
+  const events = HOOK_EVENTS.filter((event) => event !== "PostToolUseFailure");
+  return command(
+    "new",
+    "Write a hook to start from, and add it to the policy",
+    "hookline new protect-docs",
+    "hookline new check-work --language python --event Stop",
+  )
+    .argument("<name>", "the hook's file name, without an extension", parseName)
+    .addOption(new Option("--language <name>", "its language").choices(Object.keys(TEMPLATES)).default("typescript"))
+    .addOption(new Option("--event <name>", "when it runs").choices(events).default("PreToolUse"))
+    .option("--json", "print the changes as JSON")
+    .action(async (name: string, options: NewOptions) => {
+      const { scaffoldHook } = await import("../../install/scaffold/scaffold.js");
+      const { changeAsJson, formatChanges } = await import("../views/changes.js");
+      const place = placeOf(options);
+      const changes = scaffoldHook({ ...options, name }, place);
+      if (options.json) return printJson({ changes: changes.map(changeAsJson) });
+      print(`${formatChanges(changes, place)}\n\nRun \`hookline trust\` to switch it on.`);
+    });
+}
+
+function parseName(name: string): string {
+  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,63}$/u.test(name)) return name;
+  throw new InvalidArgumentError("A name has up to 64 letters, digits, - and _, and starts with a letter or a digit.");
+}

@@ -1,0 +1,48 @@
+import fs from "node:fs";
+import path from "node:path";
+import { stringify } from "smol-toml";
+import type { Site } from "../../agents/setup.js";
+import type { HookEventName } from "../../builtins/hooks/module/answers.js";
+import { UserError } from "../../model/errors.js";
+import { policyFiles } from "../../policy/layers.js";
+import { formatProblem, parsePolicy } from "../../policy/parse.js";
+import { type Change, Draft } from "../draft.js";
+import { policyFileFor } from "../init/steps.js";
+import { type Language, TEMPLATES } from "./templates.js";
+
+export interface NewHook {
+  /** Letters, digits, `-` and `_`. */
+  readonly name: string;
+  readonly language: Language;
+  readonly event: HookEventName;
+}
+
+/** Writes a hook and adds it to the policy, or does neither. Trusts nothing. */
+export function scaffoldHook({ name, language, event }: NewHook, site: Site): Change[] {
+  const template = TEMPLATES[language];
+  const policyFile = policyFileFor(site);
+  const isProject = policyFile === policyFiles(site.project, site.roots).project;
+  const script = `${name}.${template.extension}`;
+  // In the user's own policy, a relative path would start at whichever project is open.
+  const named = isProject ? `.hookline/hooks/${script}` : path.join(site.roots.config, "hooks", script);
+  const file = path.resolve(site.project.root, named);
+  if (fs.lstatSync(file, { throwIfNoEntry: false })) throw new UserError(`${named} exists. Choose another name.`);
+
+  const isGuard = event === "PreToolUse";
+  const matcher = isGuard && language !== "typescript" ? { matcher: "Write|Edit" } : {};
+  const section = stringify({ hook: [{ event, ...matcher, ...template.entry(named) }] });
+  const draft = new Draft(site);
+  draft.edit(file, () => (isGuard ? template.guarding : template.telling(event, `The hook ${name} ran.`)));
+  draft.edit(policyFile, (text) => withSection(text, section, policyFile));
+  draft.commit();
+  return draft.changes;
+}
+
+function withSection(text: string, section: string, file: string): string {
+  const gap = !text ? "" : text.endsWith("\n") ? "\n" : "\n\n";
+  const added = `${gap}${section.trim()}\n`;
+  const result = text + (text.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added);
+  const errors = parsePolicy(result, file).problems.filter(({ severity }) => severity !== "warning");
+  if (errors.length === 0) return result;
+  throw new UserError(`the policy has to be mended first:\n${errors.map(formatProblem).join("\n")}`);
+}

@@ -1,0 +1,135 @@
+import path from "node:path";
+import type { DialectName } from "../dialects/hook.js";
+import { objectOr } from "../dialects/tools/fields.js";
+import type { AgentName } from "../model/agent.js";
+import { messageOf, UserError } from "../model/errors.js";
+import { asString, isObject, type JsonObject } from "../model/json.js";
+import type { Project, Roots } from "../model/roots.js";
+import { readText, statOf } from "../store/read.js";
+import { type LayerName, POLICY_SIZE_LIMIT } from "./layers.js";
+import type { HookEntry } from "./sections/hook.js";
+import { readTrust } from "./trust.js";
+
+/** Hookline's own entries, and a wrapper around one, which would call Hookline from inside itself. */
+const CALLS_HOOKLINE = /\bhookline(?:\.\w+)?["']?\s+hook\s/;
+/** The settings that change what a hook does. */
+const SETTINGS = ["env", "disableAllHooks", "allowedHttpHookUrls", "httpHookAllowedEnvVars"];
+
+/** An agent's file of hooks that the policy names. */
+export interface HookFile {
+  /** As the policy spells it. */
+  readonly name: string;
+  readonly path: string;
+  readonly dialect: DialectName;
+  readonly loadedBy: readonly AgentName[];
+  readonly pluginRoot?: string;
+  readonly needsTrust: boolean;
+  /** What the file says about hooks, as JSON. Undefined if it is missing or has a `problem`. */
+  readonly current?: string;
+  readonly trusted?: string;
+  readonly problem?: string;
+  /** The settings whose hooks run. */
+  readonly inForce: JsonObject;
+}
+
+type Naming = HookEntry & { readonly layer: LayerName };
+
+export function readHookFiles(entries: readonly Naming[], project: Project, roots: Roots): HookFile[] {
+  const files = entries.flatMap((entry) => (entry.file ? readHookFile(entry.file, entry, project, roots) : []));
+  return files.filter((file, at) => files.findLastIndex((other) => other.path === file.path) === at);
+}
+
+export function awaitsTrust({ needsTrust, current, trusted, problem }: HookFile): boolean {
+  return needsTrust && !problem && current !== trusted;
+}
+
+export function hookFileNotices(file: HookFile): string[] {
+  const { name, problem, trusted } = file;
+  const meanwhile = trusted ? "Its trusted hooks still run." : "Hookline runs none of its hooks.";
+  if (problem) return [`Hookline: ${name}, which the policy names, ${problem}. ${meanwhile}`];
+  if (!awaitsTrust(file)) return [];
+  const state = trusted ? "have changed, and no new one runs in the other agents" : "do not run in the other agents";
+  return [`Hookline: the hooks in ${name} ${state} until they are trusted. Run \`hookline trust\` to review them.`];
+}
+
+function readHookFile(name: string, entry: Naming, project: Project, roots: Roots): HookFile {
+  const isInHome = name.startsWith("~/");
+  const file = isInHome ? path.join(roots.home, name.slice(2)) : path.resolve(project.root, name);
+  // A relative path leads into whichever project is open, so even the user's own policy cannot vouch for it.
+  const isFixed = isInHome || path.isAbsolute(name);
+  const needsTrust = entry.layer === "project" || !isFixed;
+  const trusted = needsTrust ? asString(readTrust(project, roots)?.files[name]) : undefined;
+  const known = { name, path: file, needsTrust, trusted, ...originOf(file, entry) };
+  const kept = JSON.parse(trusted ?? "{}") as JsonObject;
+  try {
+    const live = readEssence(file);
+    if (!live && (entry.layer === "project" || isFixed || trusted)) throw new UserError("does not exist");
+    const current = live && `${JSON.stringify(live, null, 2)}\n`;
+    return { ...known, current, inForce: live && (!needsTrust || addsNothing(live, kept)) ? live : kept };
+  } catch (error) {
+    return { ...known, problem: messageOf(error), inForce: kept };
+  }
+}
+
+/** Whose file it is, going by its place. */
+function originOf(file: string, entry: HookEntry): Pick<HookFile, "dialect" | "loadedBy" | "pluginRoot"> {
+  const folder = path.dirname(file);
+  const root = path.basename(folder) === "hooks" ? path.dirname(folder) : folder;
+  const has = (name: string) => statOf(path.join(root, name)) !== undefined;
+  const pluginOf = [has(".claude-plugin") && "claude-code", has(".codex-plugin") && "codex"] as const;
+  const owners = pluginOf.filter((agent) => agent !== false);
+  const isCodex = path.basename(folder) === ".codex";
+  const isSettings = isCodex || path.basename(file).startsWith("settings.");
+  const own = isCodex ? "codex" : "claude-code";
+  const dialect = entry.dialect ?? (isSettings ? own : (owners[0] ?? own));
+  if (isSettings) return { dialect, loadedBy: entry.loaded_by ?? [own] };
+  return { dialect, loadedBy: entry.loaded_by ?? owners, pluginRoot: root };
+}
+
+/** The part of a file that trust covers. Installing Hookline there, or changing another setting, leaves it as it is. */
+export function readEssence(file: string): JsonObject | undefined {
+  let settings: unknown;
+  try {
+    const text = readText(file, POLICY_SIZE_LIMIT);
+    if (text === undefined) return undefined;
+    settings = JSON.parse(text.trim() || "{}");
+  } catch (error) {
+    throw new UserError(`cannot be read as JSON: ${messageOf(error).replace(/\s+/g, " ").replace(/\.$/, "")}`);
+  }
+  if (!isObject(settings) || !isObject(settings.hooks ?? {})) throw new UserError('has no "hooks" object');
+  const events = Object.entries(objectOr(settings.hooks))
+    .map(([event, groups]) => [event, Array.isArray(groups) ? groups.flatMap(withoutOurs) : groups] as const)
+    .filter(([, groups]) => !Array.isArray(groups) || groups.length > 0)
+    .sort(([first], [second]) => (first < second ? -1 : 1));
+  return { ...settingsOf(settings), hooks: Object.fromEntries(events) };
+}
+
+function settingsOf(settings: JsonObject): JsonObject {
+  return Object.fromEntries(SETTINGS.filter((key) => key in settings).map((key) => [key, settings[key]]));
+}
+
+function withoutOurs(group: unknown): unknown[] {
+  if (!isObject(group) || !Array.isArray(group.hooks)) return [group];
+  const hooks = group.hooks.filter((handler) => !CALLS_HOOKLINE.test(commandLineIn(objectOr(handler))));
+  return hooks.length > 0 ? [{ ...group, hooks }] : [];
+}
+
+function commandLineIn({ command, args }: JsonObject): string {
+  return [command, args].flat().join(" ");
+}
+
+/** Taking a hook out needs nobody's consent. Any other change leaves the trusted version in force. */
+function addsNothing(live: JsonObject, trusted: JsonObject): boolean {
+  const known = new Set(piecesOf(trusted));
+  return piecesOf(live).every((piece) => known.has(piece));
+}
+
+function piecesOf(essence: JsonObject): string[] {
+  const handlers = Object.entries(objectOr(essence.hooks)).flatMap(([event, groups]) =>
+    [groups].flat().flatMap((group) => {
+      const { matcher, hooks } = objectOr(group);
+      return [hooks].flat().map((handler) => [event, matcher, handler]);
+    }),
+  );
+  return [settingsOf(essence), ...handlers].map((piece) => JSON.stringify(piece));
+}

@@ -1,0 +1,115 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { type Sandbox, sandbox } from "../../support/sandbox.js";
+import { call, policyOf, refusalIn, send } from "./support.js";
+
+const SETTINGS = ".claude/settings.json";
+const refuse = (reason: string) => ({ type: "command", command: `echo "${reason}" >&2; exit 2` });
+const hooksOf = (...hooks: object[]) => ({ hooks: { PreToolUse: [{ matcher: "Bash", hooks }] } });
+const ls = (box, agent = "codex") =>
+  call(box, agent, agent === "gemini" ? "run_shell_command" : "Bash", { command: "ls" });
+const refusals = async (box: Sandbox) => ({
+  codex: refusalIn(await ls(box, "codex")),
+  "claude-code": refusalIn(await ls(box, "claude-code")),
+  gemini: refusalIn(await ls(box, "gemini")),
+});
+
+async function trust(box: Sandbox): Promise<string> {
+  const { code, stdout, stderr } = await box.hookline(["trust", "--yes"]);
+  expect(code, stderr).toBe(0);
+  return stdout;
+}
+
+async function bridging(file: string, content: unknown, files = {}, keys = {}) {
+  const box = sandbox({ "hookline.toml": policyOf({ file, ...keys }), [file]: content, ...files });
+  await trust(box);
+  return box;
+}
+
+test.each([
+  [SETTINGS, "claude-code"],
+  [".codex/hooks.json", "codex"],
+])("the hooks in %s run everywhere but in %s", async (file, owner) => {
+  const box = await bridging(file, `\uFEFF${JSON.stringify(hooksOf(refuse("No.")))}\r\n`);
+  expect(await refusals(box)).toEqual({ codex: "No.", "claude-code": "No.", gemini: "No.", [owner]: undefined });
+});
+
+test("a plugin's hooks know their root, and loaded_by says who has the plugin", async () => {
+  const plugin = { "tools/p/.claude-plugin/plugin.json": {}, "tools/p/reason": "From the plugin." };
+  const hooks = hooksOf(refuse(`$(cat "\${CLAUDE_PLUGIN_ROOT}/reason")`));
+  const box = await bridging("tools/p/hooks/hooks.json", hooks, plugin);
+  expect(await refusals(box)).toMatchObject({ codex: "From the plugin.", "claude-code": undefined });
+  const everywhere = await bridging("tools/p/hooks/hooks.json", hooks, plugin, { loaded_by: [] });
+  expect(refusalIn(await ls(everywhere, "claude-code"))).toBe("From the plugin.");
+});
+
+test("a new or changed hook awaits trust, a broken file drops nothing, and a removed hook stops", async () => {
+  const box = await bridging(SETTINGS, hooksOf(refuse("Old.")));
+  box.write({ [SETTINGS]: hooksOf(refuse("New.")) });
+  const changed = await ls(box);
+  expect([refusalIn(changed), changed.systemMessage]).toEqual(["Old.", expect.stringContaining("hookline trust")]);
+  expect(await trust(box)).toMatch(/The hooks in .claude.settings.json[\s\S]*^-.*Old\.[\s\S]*^\+.*New\./m);
+  expect(refusalIn(await ls(box))).toBe("New.");
+
+  box.write({ [SETTINGS]: "{" });
+  const broken = await ls(box);
+  expect([refusalIn(broken), broken.systemMessage]).toEqual([
+    "New.",
+    expect.stringContaining("cannot be read as JSON"),
+  ]);
+  box.write({ [SETTINGS]: hooksOf() });
+  expect(refusalIn(await ls(box))).toBeUndefined();
+});
+
+test("trust covers the settings' variables", async () => {
+  const box = await bridging(SETTINGS, { ...hooksOf(refuse("$WHY")), env: { WHY: "Trusted." } });
+  box.write({ [SETTINGS]: { ...hooksOf(refuse("$WHY")), env: { WHY: "Changed." } } });
+  expect(refusalIn(await ls(box))).toBe("Trusted.");
+});
+
+test("installing Hookline into the file keeps the trust, and installs the events that the others need", async () => {
+  const hooks = { ...hooksOf(refuse("No.")).hooks, PostToolUse: [{ hooks: [refuse("Later.")] }] };
+  const box = await bridging(SETTINGS, { hooks });
+  await box.hookline(["install", "--agent", "codex,claude-code"]);
+  expect(box.read(SETTINGS)).toContain("hookline hook");
+  expect(await ls(box)).toEqual({ hookSpecificOutput: expect.objectContaining({ permissionDecisionReason: "No." }) });
+  expect(JSON.parse(box.read(".codex/hooks.json")).hooks).toHaveProperty("PostToolUse");
+  expect(JSON.parse(box.read(SETTINGS)).hooks.PostToolUse).toHaveLength(1);
+});
+
+test("what cannot run is told at trust and at the start", async () => {
+  const hooks = { ConfigChange: [{ hooks: [refuse("a")] }], Stop: [{ hooks: [{ type: "command" }] }] };
+  const box = sandbox({ "hookline.toml": policyOf({ file: SETTINGS }), [SETTINGS]: { hooks } });
+  const shown = await trust(box);
+  const { systemMessage } = await send(box, "codex", { hook_event_name: "SessionStart" });
+  for (const text of [shown, systemMessage])
+    expect(text).toMatch(/hooks.Stop\[0\][\s\S]*only claude-code has ConfigChange/);
+});
+
+test("the user's policy brings in a project's file only once it is trusted, and their own at once", async () => {
+  const box = sandbox({
+    "../home/.config/hookline/hookline.toml": policyOf({ file: SETTINGS }, { file: `~/${SETTINGS}` }),
+    [`../home/${SETTINGS}`]: hooksOf(),
+  });
+  expect(await ls(box)).toEqual({});
+  box.write({ [SETTINGS]: hooksOf(refuse("Cloned.")) });
+  expect(await ls(box)).toEqual({ systemMessage: expect.stringContaining("until they are trusted") });
+  await trust(box);
+  expect(await ls(box)).toEqual({
+    hookSpecificOutput: expect.objectContaining({ permissionDecisionReason: "Cloned." }),
+  });
+  box.write({ [SETTINGS]: hooksOf(), [`../home/${SETTINGS}`]: hooksOf(refuse("Mine.")) });
+  expect(refusalIn(await ls(box))).toBe("Mine.");
+});
+
+test("init offers a file that has hooks, and does not trust them", async () => {
+  const box = sandbox({ [SETTINGS]: hooksOf(refuse("No.")), ".codex/hooks.json": { hooks: {} } });
+  const { stdout } = await box.hookline(["init", "--yes", "--agent", "codex"]);
+  expect(box.read("hookline.toml").match(/^file = .*/gm)).toEqual([`file = "${SETTINGS}"`]);
+  expect(stdout).toMatch(/hooks in .claude.settings.json do not run .* `hookline trust`/);
+  expect(refusalIn(await ls(box))).toBeUndefined();
+  await trust(box);
+  expect(refusalIn(await ls(box))).toBe("No.");
+  fs.rmSync(`${box.project}/${SETTINGS}`);
+  expect((await ls(box)).systemMessage).toContain("does not exist");
+});
