@@ -36,6 +36,8 @@ export interface Reading {
   readonly permission?: Permission;
   readonly updatedInput?: unknown;
   readonly context?: string;
+  /** The context was printed as plain text. */
+  readonly isPlainText?: boolean;
   readonly systemMessage?: string;
   readonly output?: JsonObject;
 }

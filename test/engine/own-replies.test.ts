@@ -56,6 +56,8 @@ describe.each([codex, claudeCode])("$name", (adapter) => {
       const reading = read(event.payload, reply);
 
       expect(reading.error, reply.stdout).toBeUndefined();
+      // After a tool, Claude Code reads nothing beside a halt.
+      if (adapter === claudeCode && event.name === "PostToolUse" && reading.stops) continue;
       expect([reading.context, reading.systemMessage], reply.stdout).toEqual([
         context?.join("\n\n"),
         notices?.join("\n\n").toWellFormed(),

@@ -19,6 +19,7 @@ export const claudeCodeDialect: Dialect = {
 
   settles({ hook_event_name: event }, { blocks, stops, permission }) {
     if (event === "PermissionRequest") return permission !== undefined;
+    if (event === "PostToolUse") return stops === true;
     return claudeCodeRules(event).blocks === "first" && (blocks === true || stops === true);
   },
 

@@ -24,6 +24,7 @@ const FOLDS: Readonly<Record<string, (folding: Folding, base: Ruling) => Partial
   PostToolBatch: (_, { blocked }) => ({ stopped: blocked }),
   UserPromptSubmit: foldPrompt,
   UserPromptExpansion: foldPrompt,
+  SessionStart: foldSessionStart,
   Stop: foldStop,
   SubagentStop: foldStop,
   Elicitation: foldElicitation,
@@ -39,14 +40,16 @@ export function foldClaudeCode(payload: Payload, answers: readonly Answer[], opt
   const readings = answers.map(({ reading }) => reading);
   const stop = readings.findLast(({ stops }) => stops);
   const isOverruled = stop !== undefined && (halt === "overrules" || halt === "releases");
-  const all = isOverruled ? [] : answers.filter(({ reading }) => reading.blocks);
+  const blocking = answers.filter(({ reading }) => reading.blocks);
+  const all = isOverruled ? [] : blocking;
   const heard = blocks === "all" ? all : blocks === "last" ? all.slice(-1) : all.slice(0, 1);
   const reasons = present(heard.map(({ reading }) => reading.reason));
   const base: Ruling = {
     blocked: heard.length > 0 || (stop !== undefined && halt === "refuses"),
     reason: reasons[0],
     reasons: blocks === "all" && reasons.length > 0 ? reasons : undefined,
-    feedback: feedbackOf(payload, heard),
+    // An overruled block sends nobody back, but the model reads it on its next turn.
+    feedback: feedbackOf(payload, isOverruled ? blocking : heard),
     stopped: stop !== undefined && halt !== "releases",
     stopReason: stop?.stopReason,
     context: present(readings.map(({ context }) => context)).map((text) => spillClaudeCode(text, options)),
@@ -113,8 +116,17 @@ function foldWithoutPrompt({ readings }: Folding, { blocked }: Ruling): Partial<
   return decision.permission === "allow" ? { permission: "allow" } : { blocked: true, reason: decision.reason };
 }
 
-function foldPrompt(_folding: Folding, { blocked }: Ruling): Partial<Ruling> {
-  return blocked ? { context: [] } : {};
+/** A refused prompt takes with it all that the other hooks said. */
+function foldPrompt({ readings }: Folding, { blocked }: Ruling): Partial<Ruling> {
+  const refusal = readings.find(({ blocks, stops }) => blocks || stops);
+  return blocked ? { context: [], systemMessages: present([refusal?.systemMessage]) } : {};
+}
+
+/** Plain text reaches the model ahead of `additionalContext`. */
+function foldSessionStart({ readings }: Folding, { context }: Ruling): Partial<Ruling> {
+  const speakers = readings.filter((reading) => reading.context !== undefined);
+  const isPlain = (_: string, at: number) => speakers[at]?.isPlainText;
+  return { context: [...context.filter(isPlain), ...context.filter((text, at) => !isPlain(text, at))] };
 }
 
 /** Context, too, sends the agent back to work. */

@@ -41,7 +41,7 @@ function readOutput(handler: Handler, payload: Payload, { stdout, exitCode }: Ha
       return invalid([voiding("stdout", "a response must be a JSON object, or empty")]);
     const use = text && exitCode === 0 ? plainText : undefined;
     const ignored = ignoredText(text, event, plainText !== undefined);
-    if (use === "context") return { context: text, ignored };
+    if (use === "context") return { context: text, isPlainText: true, ignored };
     return { output: use && { [use]: use === "worktreePath" ? text.split("\n").at(-1)?.trim() : text }, ignored };
   }
 

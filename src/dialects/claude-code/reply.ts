@@ -34,11 +34,22 @@ export function readClaudeCodeReply(payload: Payload, reply: JsonObject): Draft 
     stopReason: stops ? asString(reply.stopReason) : undefined,
     updatedInput: specific.updatedInput,
     context: event === "Setup" ? undefined : textOf(specific.additionalContext),
-    systemMessage: asString(reply.systemMessage) || undefined,
+    systemMessage: (event !== "PermissionRequest" && asString(reply.systemMessage)) || undefined,
     ...decision,
     output,
   };
+  if (stops && event === "PostToolUse") return stopAlone(draft.stopReason, reply);
   return { ...draft, ignored: idleFields(event, reply, specific, draft) };
+}
+
+/** After a tool, Claude Code reads no further than `continue: false`. */
+function stopAlone(stopReason: string | undefined, reply: JsonObject): Draft {
+  const unread = ["decision", "systemMessage", "hookSpecificOutput"].filter((field) => reply[field] !== undefined);
+  return {
+    stops: true,
+    stopReason,
+    ignored: unread.map((field) => ignore(field, "continue: false ends the turn first")),
+  };
 }
 
 function decisionOf(event: string, reply: JsonObject, specific: JsonObject): Decision {
@@ -46,7 +57,7 @@ function decisionOf(event: string, reply: JsonObject, specific: JsonObject): Dec
   if (!blocks) return {};
   const [inner, outer] = [textOf(specific.permissionDecisionReason), textOf(reply.reason)];
   const deny = (reason = "Blocked by hook"): Decision => ({ blocks: true, permission: "deny", reason });
-  if (specific.permissionDecision === "deny") return deny(inner ?? outer);
+  if (specific.permissionDecision === "deny") return deny(specific.permissionDecisionReason ? inner : outer);
   if (reply.decision === "block" || specific.action === "decline") return deny(outer);
   if (specific.permissionDecision) return { permission: specific.permissionDecision as Permission, reason: inner };
   return reply.decision === "approve" && fields?.permissionDecision ? { permission: "allow", reason: outer } : {};
@@ -75,6 +86,7 @@ function idleFields(event: string, reply: JsonObject, specific: JsonObject, draf
   const isReplaced = draft.output?.updatedToolOutput !== undefined;
   return [
     ...idle("continue", reply.continue === false && !draft.stops, noEffect),
+    ...idle("systemMessage", Boolean(reply.systemMessage) && !draft.systemMessage, noEffect),
     ...idle("stopReason", reply.stopReason !== undefined && !draft.stops, "nothing is stopped"),
     ...idle("decision", reply.decision === "block" && !claudeCodeRules(event).blocks, noEffect),
     ...idle("reason", reply.reason !== undefined && !reply.decision && !draft.blocks, "there is no decision beside it"),
