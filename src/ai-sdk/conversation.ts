@@ -136,9 +136,10 @@ class HookedConversation implements Conversation {
     if (scope.halted) return { status: "stopped", text: "", ...scope.halted };
     loop.messages.push(...scope.takeMessages());
 
-    const { blocked, reason, stopped, stopReason } = await scope.raise("UserPromptSubmit", { prompt }, signal);
-    if (stopped) return { status: "stopped", text: "", reason: stopReason };
-    if (blocked) return { status: "blocked", text: "", reason };
+    const outcome = await scope.raise("UserPromptSubmit", { prompt }, signal);
+    scope.heed(outcome);
+    if (outcome.stopped) return { status: "stopped", text: "", reason: outcome.stopReason };
+    if (outcome.blocked) return { status: "blocked", text: "", reason: outcome.reason };
     loop.messages.push({ role: "user", content: prompt });
     return loop.work(signal, prepare);
   }

@@ -122,8 +122,7 @@ export class Loop {
       ? await scope.raise("SubagentStop", { ...scope.subagent, last_assistant_message }, signal)
       : await scope.raise("Stop", { last_assistant_message }, signal);
     scope.heed(outcome);
-    if (outcome.stopped || !outcome.continued) return false;
     if (outcome.feedback) this.messages.push({ role: "user", content: outcome.feedback });
-    return true;
+    return outcome.continued === true && !outcome.stopped;
   }
 }

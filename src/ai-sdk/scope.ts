@@ -70,7 +70,9 @@ export class Scope {
 
   /** Ends the turn if the outcome says so. Codex's `stopped` after a tool is not such an outcome. */
   heed({ stopped, stopReason }: Outcome): void {
-    if (stopped) this.halted ??= { reason: stopReason };
+    if (!stopped) return;
+    this.halted ??= { reason: stopReason };
+    if (this.agent === "claude-code") this.tell(stopReason && `A hook stopped the turn: ${stopReason}`);
   }
 
   /** What hooks have had for the model since the last call, background hooks included. */
