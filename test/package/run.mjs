@@ -1,5 +1,5 @@
 // npm run test:package -- [tarball] [git]
-// Installs Hookline outside the checkout by each documented route, and has it guard the real agents.
+// Installs Hookline outside the checkout by each documented route, uses it as a library, and has it guard the real agents.
 // The git route takes the last commit. Installing needs the registry; the agents then run without a network.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -8,6 +8,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { runOffline } from "../live/offline.mjs";
 import { install } from "../live/programs.mjs";
+import { useAsLibrary } from "./library.mjs";
 
 const checkout = path.resolve(import.meta.dirname, "../..");
 const head = () => execFileSync("git", ["rev-parse", "HEAD"], { cwd: checkout, encoding: "utf8" }).trim();
@@ -28,7 +29,9 @@ for (const route of chosen) {
   try {
     console.log(`Installing by the ${route} route`);
     npm("pack", ROUTES[route]());
-    npm("install", "--global", "--prefix", folder, "--no-audit", "--no-fund", `./${readdirSync(folder)[0]}`);
+    const tarball = path.join(folder, readdirSync(folder)[0]);
+    useAsLibrary(tarball, path.join(folder, "consumer"));
+    npm("install", "--global", "--prefix", folder, "--no-audit", "--no-fund", tarball);
     const variables = { LIVE_HOOKLINE: path.join(folder, "bin/hookline") };
     if (runOffline(["node_modules/vitest/vitest.mjs", ...SCENARIO], variables) !== 0) process.exitCode = 1;
   } finally {
