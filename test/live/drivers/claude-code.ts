@@ -22,6 +22,8 @@ export interface ClaudeCodeOptions extends SessionOptions {
   args?: string[];
   /** Answers prompt and agent handlers. By default they are told that all is well. */
   hookModel?: Responder;
+  /** The milliseconds that the user takes over a permission prompt. Hooks run meanwhile, and the first answer counts. */
+  hesitation?: (request) => number;
 }
 
 export interface ClaudeCodeSession extends Session {
@@ -89,19 +91,25 @@ export async function runClaudeCode(box: Sandbox, options: ClaudeCodeOptions = {
 
   const events = [];
   const asked = [];
+  const answers = new Map<string, NodeJS.Timeout>();
+  function answer({ request, request_id }) {
+    asked.push(request);
+    const response =
+      onAsk === "allow"
+        ? { behavior: "allow", updatedInput: request.input }
+        : { behavior: "deny", message: "The user said no." };
+    agent.send({ type: "control_response", response: { subtype: "success", request_id, response } });
+  }
+
   const lines = readline.createInterface({ input: agent.child.stdout });
   void nextTurn();
   for await (const line of lines) {
     const event = JSON.parse(line);
     events.push(event);
     if (event.type === "result") await nextTurn();
+    if (event.type === "control_cancel_request") clearTimeout(answers.get(event.request_id));
     if (event.request?.subtype !== "can_use_tool") continue;
-    asked.push(event.request);
-    const response =
-      onAsk === "allow"
-        ? { behavior: "allow", updatedInput: event.request.input }
-        : { behavior: "deny", message: "The user said no." };
-    agent.send({ type: "control_response", response: { subtype: "success", request_id: event.request_id, response } });
+    answers.set(event.request_id, setTimeout(answer, options.hesitation?.(event.request) ?? 0, event));
   }
   await agent.closed;
   model.close();

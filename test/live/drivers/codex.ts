@@ -19,7 +19,14 @@ export interface CodexOptions extends SessionOptions {
 
 export interface CodexSession extends Session {
   /** Synchronous handlers, in the order in which they ended. */
-  hooks: { event: string; status: string; source: string; order: number; entries: { kind: string; text: string }[] }[];
+  hooks: {
+    event: string;
+    status: string;
+    source: string;
+    order: number;
+    statusMessage?: string;
+    entries: { kind: string; text: string }[];
+  }[];
   /** How each turn ended: completed, interrupted or failed. */
   turns: string[];
 }
@@ -96,11 +103,12 @@ async function converse(server: CodexServer, { prompts = ["Go."], onAsk, beforeE
 
   const hooks = server
     .received("hook/completed")
-    .map(({ run: { eventName, status, source, displayOrder, entries } }) => ({
+    .map(({ run: { eventName, status, source, displayOrder, statusMessage, entries } }) => ({
       event: eventName.replace(/^./, (first) => first.toUpperCase()),
       status,
       source,
       order: displayOrder,
+      statusMessage,
       entries,
     }));
   const notices = [
