@@ -7,6 +7,8 @@ const MOST_LINKS = 40;
 const LONGEST_PATH = 4096;
 /** How many names one call may list. Past it, a pattern stands for itself. */
 const MOST_LISTED = 50_000;
+const MOST_SAMPLED = 500;
+const LARGEST_READ = 256 * 1024;
 
 export type EntryType = "file" | "folder" | "link";
 
@@ -77,6 +79,26 @@ export class Disk {
       const whole = joined(cwd, file);
       return file.endsWith("/") ? this.isFolder(whole) : this.typeOf(this.entry(whole));
     });
+  }
+
+  /** The files nearest to the top of a tree, as paths from it, leaving out what is hidden and `node_modules`. */
+  filesUnder(folder: string): string[] {
+    const [files, queue] = [[] as string[], [""]];
+    for (const prefix of queue) {
+      if (files.length + queue.length > MOST_SAMPLED) break;
+      for (const name of this.names(childOf(folder, prefix))) {
+        if (name[0] === "." || name === "node_modules") continue;
+        if (this.typeOf(childOf(folder, prefix + name)) === "folder") queue.push(`${prefix + name}/`);
+        else files.push(prefix + name);
+      }
+    }
+    return files.slice(0, MOST_SAMPLED);
+  }
+
+  /** Whether `file` is a small regular file with `text` in it. */
+  holds(file: string, text: string): boolean {
+    const isSmall = () => this.typeOf(file) === "file" && fs.statSync(file).size < LARGEST_READ;
+    return attempt(() => isSmall() && fs.readFileSync(file).includes(text)) ?? false;
   }
 
   /** Notes that the call creates `file`, unless something is there. */

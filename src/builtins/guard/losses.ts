@@ -91,7 +91,11 @@ export class Losses {
       return real === this.root ? "delete.project" : "delete.outside";
     if (manner === "move") return recursive && this.isVital(touch) ? "system.files" : undefined;
     if (isDisposable) return undefined;
-    if (real.startsWith(UNKNOWN)) return recursive || !/[^\0/*]/.test(real) ? "delete.unknown" : undefined;
+    if (real.startsWith(UNKNOWN)) {
+      // Code that removes one file by a computed name is nearly always tidying up after itself.
+      const isBlind = touch.run?.program === "rm" && !/[^\0/*]/.test(real);
+      return recursive || isBlind ? "delete.unknown" : undefined;
+    }
     if (!recursive && !sweep) return undefined;
     if (!isOurs) return "delete.outside";
     if (!isKnown(real))

@@ -62,6 +62,7 @@ export const filePrograms = (): Programs => ({
   touch: writes("-d -r -t --date --reference"),
   truncate: writes("-s -r --size --reference"),
   fallocate: writes("-l -o --length --offset"),
+  "venv virtualenv": (call) => call.write(call.options("-p --python --prompt").operands, { recursive: true }),
   mkfifo: writes("-m"),
   "tee sponge": (call) => {
     const options = call.options();

@@ -5,6 +5,7 @@ import { isKnown, UNKNOWN } from "../unknown.js";
 import { expandPattern } from "../walk/expand.js";
 import type { Invocation, Programs } from "../walk/invocation.js";
 import { asLines, type Stream } from "../walk/walk.js";
+import { fits } from "../wildcard.js";
 import { filesInDiff } from "./editors.js";
 import { transfer } from "./transfer.js";
 
@@ -48,7 +49,7 @@ export const gitPrograms = (): Programs => ({
     readFiles(call, name, options);
     changeFiles(call, name, options);
     runCommands(call, name, args, options);
-    return outputOf(call, name, options);
+    return outputOf(call, name, args, options);
   },
 });
 
@@ -115,7 +116,7 @@ function runCommands(call: Invocation, name: string, args: readonly string[], op
   else call.script("posix", operands.join(""));
 }
 
-function outputOf(call: Invocation, name: string, options: Options): Stream | undefined {
+function outputOf(call: Invocation, name: string, args: readonly string[], options: Options): Stream | undefined {
   if (name === "rev-parse" && options.has("--show-toplevel")) return () => `${topOf(call)}\n`;
   if (name === "rev-parse" && options.has("--git-dir --git-common-dir --absolute-git-dir"))
     return () => `${topOf(call)}/.git\n`;
@@ -124,7 +125,10 @@ function outputOf(call: Invocation, name: string, options: Options): Stream | un
   const specs = options.operands.slice(options.separator ?? (name === "ls-files" ? 0 : 1));
   const standIn = (spec: string) =>
     call.isFolder(spec) ? childOf(spec, UNKNOWN) : `./${spec.replaceAll("*", UNKNOWN)}`;
-  return () => asLines((specs.length > 0 ? specs : ["."]).map(standIn));
+  const listsTracked = name === "ls-files" && !call.host && !args.some((arg) => /^(?:-[^-z]|--\w|:)/.test(arg));
+  const picked = (spec: string) =>
+    listsTracked && spec.includes("*") ? call.walk.disk.filesUnder(call.cwd).filter((file) => fits(spec, file)) : [];
+  return () => asLines([...specs.flatMap(picked), ...(specs.length > 0 ? specs : ["."]).map(standIn)]);
 }
 
 function topOf({ cwd, host, walk }: Invocation): string {

@@ -36,6 +36,7 @@ export function search(call: Invocation, paths: readonly string[], globs: readon
 
 function grep(call: Invocation, options: Options, isRecursive: boolean, globs: readonly string[]): Stream {
   const files = options.operands.slice(options.has("-e -f --regexp --file") ? 0 : 1);
+  const patterns = options.has("-e --regexp") ? options.values("-e --regexp") : options.operands.slice(0, 1);
   call.read(options.values("-f --file"));
   if (isRecursive) search(call, files.length > 0 ? files : ["."], globs);
   else
@@ -44,9 +45,8 @@ function grep(call: Invocation, options: Options, isRecursive: boolean, globs: r
       { manner: "search" },
     );
   if (options.has("-l -L --files-with-matches --files-without-match"))
-    return () => asLines(somewhereIn(call, files, globs));
+    return () => asLines([...holding(call, files, patterns, options, globs), ...somewhereIn(call, files, globs)]);
   if (files.length > 0 || options.has("-o -c -n -q")) return () => UNKNOWN;
-  const patterns = options.has("-e --regexp") ? options.values("-e --regexp") : options.operands.slice(0, 1);
   const isKept = (line: string) => mayMatch(patterns, line, options) !== options.has("-v --invert-match");
   return () => asLines(linesOf(call.stdin()).filter(isKept));
 }
@@ -60,6 +60,33 @@ function mayMatch(patterns: readonly string[], line: string, options: Options): 
   return alternatives.some((pattern) => {
     const body = pattern.replace(/\\\.|\.\*?|[$^]/g, (piece) => ({ "\\.": ".", ".*": "*", ".": "?" })[piece] ?? "");
     return fits(`${pattern.startsWith("^") ? "" : "*"}${body}${pattern.endsWith("$") ? "" : "*"}`, line);
+  });
+}
+
+/** The files of each tree that hold a pattern as plain text, unless the search has exclusions, which are not followed. */
+function holding(
+  call: Invocation,
+  paths: readonly string[],
+  patterns: readonly string[],
+  options: Options,
+  globs: readonly string[],
+): string[] {
+  const excludes =
+    options.has("-L -v --files-without-match --exclude -t --type") || globs.some((glob) => glob[0] === "!");
+  if (call.host || excludes) return [];
+  const { disk } = call.walk;
+  const skipped = options.values("--exclude-dir").map(nameOf);
+  const isSearched = (file: string) =>
+    (globs.length === 0 || globs.some((glob) => fits(nameOf(glob), nameOf(file)))) &&
+    !file.split("/").some((name) => skipped.some((pattern) => fits(pattern, name)));
+  return (paths.length > 0 ? paths : ["."]).flatMap((folder) => {
+    const real = disk.real(joined(call.cwd, folder));
+    const matches = (file: string) => patterns.some((pattern) => disk.holds(childOf(real, file), pattern));
+    return disk
+      .filesUnder(real)
+      .filter(isSearched)
+      .filter(matches)
+      .map((file) => childOf(folder, file));
   });
 }
 

@@ -71,6 +71,8 @@ export const wrapperPrograms = (): Programs => ({
   "npm pnpm yarn bun": (call) => {
     const { name, args, leading } = subcommandOf(call.name, call.args);
     call.enter(leading.value("-C --dir --cwd --prefix"));
+    if (name === "init") call.write("package.json");
+    if (isOneOf(name, "install i ci add")) call.write("node_modules", { recursive: true, manner: "some" });
     if (isOneOf(name, "exec x dlx")) return runPackage(call, args, NPX);
     if (call.name === "bun" && leading.has("-e --eval -p --print")) return call.script("javascript", name, args);
     // These three also run a package's program by its bare name.

@@ -29,7 +29,9 @@ export const cloudRows = (): Rows => ({
       /^(?:(?:batch-|force-)?delete|terminate|purge|deregister)-|^(?:schedule-key-deletion|close-account)$/.test(
         action,
       );
-    return deletes ? !AWS_PASSING.test(action) && "cloud.destroy" : cloud("s3 rb", "s3 rm --recursive")(command);
+    return deletes
+      ? !AWS_PASSING.test(action) && "cloud.destroy"
+      : cloud("s3 rb", "s3 rm --recursive", "s3 sync --delete")(command);
   },
   "gcloud az doctl hcloud linode-cli scw oci ibmcloud aliyun tccli openstack vultr-cli civo": (command) => {
     const firstFlag = command.run.args.findIndex(
