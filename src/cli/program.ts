@@ -3,6 +3,7 @@ import { VERSION } from "../model/version.js";
 import { examplesText } from "./command.js";
 import { allowCommand } from "./commands/allow.js";
 import { doctorCommand } from "./commands/doctor.js";
+import { explainCommand } from "./commands/explain.js";
 import { hookCommand } from "./commands/hook.js";
 import { initCommand } from "./commands/init.js";
 import { installCommand } from "./commands/install.js";
@@ -24,6 +25,7 @@ const COMMANDS = [
   installCommand,
   uninstallCommand,
   trustCommand,
+  explainCommand,
   allowCommand,
   listCommand,
   enableCommand,

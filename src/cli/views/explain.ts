@@ -1,0 +1,68 @@
+import { decisionOf, judge } from "../../builtins/guard/judge.js";
+import { remedyFor } from "../../builtins/guard/remedy.js";
+import type { Analysis } from "../../effects/index.js";
+import { shown } from "../../effects/unknown.js";
+import { UserError } from "../../model/errors.js";
+import type { Shell } from "../../model/tool-call.js";
+import { faultOf, loadPolicy, noticesOf } from "../../policy/load.js";
+import type { Place } from "../command.js";
+import { paint, print, printJson, shortPath, visible } from "../output.js";
+
+const MOST_LISTED = 40;
+const COLOURS = { deny: "red", ask: "yellow", allow: "green", pass: "green" } as const;
+const MEANINGS = {
+  allow: "the policy allows every part of it, so the agent does not ask",
+  pass: "the guard has no objection, and the agent's own permissions apply",
+};
+
+export async function explain(command: string, options: { shell: Shell; json?: boolean }, place: Place): Promise<void> {
+  const setting = { ...place, policy: loadPolicy(place.project, place.roots) };
+  const fault = faultOf(setting.policy);
+  if (fault) throw new UserError(`every call is refused, since the policy cannot be read.\n${fault}`);
+  const name = options.shell === "powershell" ? "PowerShell" : "Bash";
+  const call = { kind: "shell", shell: options.shell, command, name, input: { command }, cwd: place.cwd } as const;
+  const { analysis, findings, verdict } = await judge(call, setting);
+  const decision = verdict.decision ?? "pass";
+  const all = findings.map((finding) => {
+    return {
+      rule: finding.rule,
+      decision: decisionOf(finding),
+      subject: finding.subject,
+      remedy: remedyFor(finding, setting),
+    };
+  });
+  const stops = [...new Map(all.map((stop) => [JSON.stringify([stop.rule, stop.remedy]), stop])).values()];
+  const warnings = noticesOf(setting.policy);
+  if (decision === "deny" || decision === "ask") process.exitCode = 1;
+  if (options.json) {
+    const { rule, reason } = verdict;
+    return printJson({ decision, rule, reason, effects: analysis?.effects ?? [], findings: stops, warnings });
+  }
+
+  const lines = analysis ? effectLines(analysis, place) : [];
+  for (const line of lines.slice(0, MOST_LISTED)) print(`  ${visible(shown(line))}`);
+  if (lines.length > MOST_LISTED) print(`  and ${lines.length - MOST_LISTED} more`);
+  const meaning = decision === "allow" || decision === "pass" ? MEANINGS[decision] : (verdict.reason ?? "");
+  print(`\n${paint(COLOURS[decision], decision)}: ${visible(meaning)}`);
+  for (const { rule, subject, remedy } of stops.slice(0, MOST_LISTED)) {
+    print(visible(`\nTo allow ${subject} (${rule}):\n${remedy.advice}`));
+    if (remedy.toml) print(`\n${visible(remedy.toml).replace(/^/gm, "  ")}`);
+  }
+  for (const warning of warnings) print(`\n${paint("yellow", visible(warning))}`);
+}
+
+function effectLines({ runs, touches, queries, unparsed }: Analysis, place: Place): string[] {
+  const line = (kind: string, text: string, host?: string) =>
+    `${kind.padEnd(9)}${text.split("\n")[0]}${host ? `  (on ${host})` : ""}`;
+  const lines = [
+    ...runs
+      .filter(({ program }) => program !== "declare")
+      .map(({ program, args, host }) => line("run", [program, ...args].join(" "), host)),
+    ...touches.map(({ kind, real, recursive, host }) =>
+      line(kind, (host ? real : shortPath(real, place)) + (recursive ? " and all under it" : ""), host),
+    ),
+    ...queries.map(({ verb, targets }) => line("query", `${verb} ${targets.join(", ")}`.trim())),
+    ...unparsed.map((text) => line("unparsed", text)),
+  ];
+  return [...new Set(lines)];
+}
