@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { readCall } from "../../src/agents/common/call.js";
-import { COMMON_TOOLS, mcpActionOf } from "../../src/agents/common/tools.js";
 import { judge } from "../../src/builtins/guard/judge.js";
+import { COMMON_TOOLS, mcpActionOf } from "../../src/dialects/tools/common.js";
 import { loadPolicy } from "../../src/policy/load.js";
 import { placeOf, trustPolicy } from "./policy.js";
 import { FIXTURES, type Files, sandbox, writeFiles } from "./sandbox.js";
