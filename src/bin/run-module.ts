@@ -42,7 +42,7 @@ process.setSourceMapsEnabled(true);
 // It exits by itself, since a timer or a socket that the hook left open would keep the agent waiting.
 try {
   const verdict = await answer(process.argv[2] ?? "");
-  process.stdout.write(`\n${JSON.stringify(verdict)}\n`, () => process.exit(0));
+  process.stdout.write(`\n${JSON.stringify({ verdict })}\n`, () => process.exit(0));
 } catch (error) {
   process.stderr.write(describe(error), () => process.exit(1));
 }

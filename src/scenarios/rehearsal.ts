@@ -5,7 +5,8 @@ import type { Site } from "../agents/setup.js";
 import type { LogEntry } from "../builtins/log/entry.js";
 import { logFolder, readLog } from "../builtins/log/files.js";
 import { memoryFolder } from "../builtins/memory/notes.js";
-import { reviewPolicy, trustPolicy } from "../install/trust/policy.js";
+import { reviewHookFiles } from "../install/trust/hook-files.js";
+import { reviewPolicy, trustReviewed } from "../install/trust/policy.js";
 import type { Environment } from "../model/roots.js";
 import { trustFile } from "../policy/trust.js";
 import { rootsOf } from "../store/roots.js";
@@ -33,8 +34,7 @@ export async function rehearse<Result>(
   try {
     copy(trustFile(site.project, site.roots), trustFile(site.project, scratch.roots));
     if (!guardOnly) copy(memoryFolder(site), memoryFolder(scratch));
-    const awaiting = bypassTrust && reviewPolicy(site);
-    if (awaiting) await trustPolicy(awaiting.after, scratch);
+    if (bypassTrust) await trustReviewed(reviewPolicy(site), await reviewHookFiles(site), scratch);
     return [await work(env), readLog(logFolder(site.project, scratch.roots))];
   } finally {
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });

@@ -24,12 +24,12 @@ for (const [agent, run] of Object.entries(DRIVERS)) {
       const box = await installedProject({ "hookline.toml": policy, "check.mjs": SCRIPT }, { agent });
       const { calls } = await run(box, { steps: WRITES });
       expect([box.exists("locked.txt"), box.exists("free.txt")]).toEqual([!isOn, true]);
-      expect(calls[0].told.includes("That file is locked.")).toBe(isOn);
+      expect(calls[0].told.includes("That file is locked")).toBe(isOn);
     });
 
     test("the hooks of a settings file run once each, Stop among them, beside a new TypeScript hook", async () => {
       const command = (text: string) => [{ type: "command", command: text }];
-      const stop = `grep -q '"stop_hook_active":true' || { echo Write more. >&2; exit 2; }`;
+      const stop = `grep -q '"stop_hook_active":true' || { echo "Write" more. >&2; exit 2; }`;
       const hooks = {
         PreToolUse: [{ matcher: "Write|Edit", hooks: command('node "$CLAUDE_PROJECT_DIR/check.mjs"') }],
         Stop: [{ hooks: command(stop) }],

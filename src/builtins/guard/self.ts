@@ -1,13 +1,14 @@
 import type { Disk } from "../../effects/disk.js";
 import type { Run, Touch } from "../../effects/index.js";
 import { isOneOf, Options } from "../../effects/options.js";
-import { childOf, folded, fromHome, isWithin, nameOf, resolved, slashed } from "../../effects/paths.js";
+import { childOf, folded, isWithin, nameOf, slashed } from "../../effects/paths.js";
 import { subcommandOf } from "../../effects/subcommands.js";
 import { isKnown } from "../../effects/unknown.js";
 import { policyFiles } from "../../policy/layers.js";
 import { packageFolder } from "../../store/installation.js";
 import type { Setting } from "../feature.js";
 import { aboutRun, aboutTouch, type Finding } from "./finding.js";
+import { namedFiles } from "./named-files.js";
 import { isTemporary } from "./places.js";
 
 /** Where agents keep their hooks, in a project or in the home folder. */
@@ -22,7 +23,6 @@ const HOOK_FILES = [
 ];
 const OTHER_HOOK_FILES =
   /\/hookline\.toml$|\/\.?(?:opencode|hermes|openclaw|dsh)\/(?:.*\/)?hookline[^/]*(?:\/|$)|\/\.dsh\/.*\.ya?ml$|\/etc\/(?:codex|claude-code|gemini-cli)\//;
-const INTERPRETER = /^(?:(?:ba|z|da)?sh|python[\d.]*|node|tsx|bun|deno|ruby|perl|pwsh|run|source|[;&|]+)$/;
 
 /** The agent may not run the commands that grant or remove protection. */
 export function selfCommandFinding(run: Run): Finding | undefined {
@@ -60,7 +60,7 @@ export function selfFileFinding(touch: Touch, setting: Setting, disk: Disk): Fin
   if (holds(installed)) return found(nameOf(touch.real) === "node_modules" ? "self.config" : "self.files", installed);
 
   const known = [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)];
-  const scripts = takesTree || disk.typeOf(touch.real) ? namedScripts(setting) : [];
+  const scripts = takesTree || disk.typeOf(touch.real) ? namedFiles(setting) : [];
   // Only a path that is protected is worth resolving.
   const candidates = [...known, ...scripts].filter(
     (file) => takesTree || folded(nameOf(slashed(file))) === folded(nameOf(touch.real)),
@@ -81,36 +81,4 @@ function hookFiles({ project, roots, env }: Setting): string[] {
   ];
   const names = [...HOOK_FILES, ".opencode/plugins/hookline.js"];
   return [...moved, ...[project.root, roots.home].flatMap((folder) => names.map((name) => childOf(folder, name)))];
-}
-
-/** The files that the policy's commands start, directly or through an interpreter. */
-function namedScripts({ policy, project, roots }: Setting): string[] {
-  const entries = [
-    ...policy.hook,
-    ...policy.after_edit,
-    ...policy.before_command,
-    ...policy.before_stop,
-    policy.notify,
-    policy.model,
-  ];
-  const commands = entries
-    .flatMap((entry) => Object.entries(entry ?? {}))
-    .filter(([key]) => key === "run" || key === "command");
-  return commands.flatMap(([, command]) => {
-    const words = (
-      [command]
-        .flat()
-        .join(" ")
-        .match(/[;&|]+|(?:"[^"]*"|'[^']*'|[^\s;&|])+/g) ?? []
-    )
-      .map((word) =>
-        word
-          .replace(/["']/g, "")
-          .replace(/^\$\{?\w*(?:PROJECT_DIR|PWD)\}?\//, "./")
-          .replace(/^\$\{?HOME\}?/, "~"),
-      )
-      .filter((word) => !/^-|^\w+=/.test(word));
-    const scripts = words.filter((word, at) => /[./]/.test(word) && INTERPRETER.test(nameOf(words[at - 1] ?? ";")));
-    return scripts.map((script) => resolved(slashed(project.root), fromHome(script, slashed(roots.home))));
-  });
 }

@@ -11,6 +11,7 @@ import { sectionOf, withSection } from "./patch-text.js";
 
 type CallOf<Kind extends ToolCall["kind"]> = Extract<ToolCall, { kind: Kind }>;
 
+const INLINE_PATCH = /^\s*(?:cd\s+(?:"([^"]*)"|'([^']*)'|([^\s&"']+))\s*&&\s*)?apply_?patch\s/;
 const FILE_TOOLS = { read: "Read", search: "Grep", list: "Glob", write: "Write" };
 
 /** The other agents' tools that have no neutral kind, by their names in lower case and without underscores. */
@@ -37,7 +38,8 @@ export function claudeCodeParts(call: ToolCall): Part[] {
     case "shell": {
       const tools = call.shell === "powershell" ? ["PowerShell", "Bash"] : ["Bash"];
       const extra = { description: asString(call.input.description) };
-      return [tools.map((tool) => formOf(tool, { kind: "shell", shell: call.shell, command: call.command }, extra))];
+      const action = { kind: "shell", shell: call.shell, command: call.command } as const;
+      return [tools.map((tool) => formOf(tool, action, extra)), ...partsOfInlinePatch(call)];
     }
     case "patch":
       return parsePatch(call.patch).flatMap((file, index, { length }) => patchParts(call, file, index, length));
@@ -129,6 +131,15 @@ function patchParts(call: CallOf<"patch">, file: PatchedFile, index: number, cou
       : undefined;
   };
   return [[rewriting(source, updated)]];
+}
+
+/** Codex applies such a command as a patch, although it announces it as a command. */
+function partsOfInlinePatch(call: CallOf<"shell">): Part[] {
+  const match = INLINE_PATCH.exec(call.command);
+  if (!match) return [];
+  const cwd = path.resolve(call.cwd, match[1] ?? match[2] ?? match[3] ?? "");
+  const parts = claudeCodeParts({ ...call, cwd, kind: "patch", patch: call.command });
+  return parts.map((forms) => forms.map(({ tool, input }) => ({ tool, input })));
 }
 
 function namesakeParts(call: ToolCall): Part[] {

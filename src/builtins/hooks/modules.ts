@@ -4,7 +4,7 @@ import { describeFault } from "../../dialects/ignored.js";
 import type { HandlerContext } from "../../engine/handlers/context.js";
 import { runHandler } from "../../engine/handlers/run.js";
 import type { Event } from "../../model/event.js";
-import { parseObject } from "../../model/json.js";
+import { isObject, parseObject } from "../../model/json.js";
 import type { Verdict } from "../../model/verdict.js";
 import type { OwnHook } from "./sources.js";
 import { failureOf } from "./verdicts.js";
@@ -15,8 +15,8 @@ const QUOTED_STDERR = 1000;
 export async function runModule(hook: OwnHook, event: Event, view: Payload, context: HandlerContext): Promise<Verdict> {
   const sent = "continued" in event ? { ...event, continued: view.stop_hook_active === true } : event;
   const result = await runHandler(hook, { hook_event_name: hook.event, event: sent }, context);
-  const verdict = result.exitCode === 0 && parseObject(result.stdout.trimEnd().split("\n").at(-1) ?? "");
-  if (verdict) return verdict;
+  const verdict = parseObject(result.stdout.trimEnd().split("\n").at(-1) ?? "")?.verdict;
+  if (result.exitCode === 0 && isObject(verdict)) return verdict;
   return failureOf(
     hook,
     event,

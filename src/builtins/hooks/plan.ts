@@ -26,7 +26,9 @@ export async function planFor(
   { place, isContinuation }: { readonly place: Place; readonly isContinuation: boolean },
 ): Promise<Plan> {
   const name = eventNameIn(dialect, event);
-  const listening = hooks.filter((hook) => hook.dialect === dialect && hook.event === name);
+  // The neutral event makes no second event of a call that failed.
+  const listens = (hook: OwnHook) => hook.event === name || (hook.isModule && hook.event === event.type);
+  const listening = hooks.filter((hook) => hook.dialect === dialect && listens(hook));
   if (listening.length === 0) return { dialect, parts: [], whole: [] };
   const translation = translate(event, dialect, isContinuation);
   const idle = new Set(listening);

@@ -15,6 +15,7 @@ import { packageFolder, selfCommand } from "../../store/installation.js";
 import type { Setting } from "../feature.js";
 
 const LONGEST_NAME = 100;
+const MODULE_SECONDS = 60;
 
 /** A hook that the policy brings in, by itself or as part of a file. */
 export interface OwnHook extends Hook {
@@ -89,7 +90,7 @@ function hookOf(entry: FromLayer<HookEntry>, index: number, root: string): OwnHo
   };
   if (module) {
     const args = [path.join(packageFolder(), "dist", "run-module.js"), path.resolve(root, module)];
-    const handler = { ...keys, type: "command", command: selfCommand()[0], args } as const;
+    const handler = { timeout: MODULE_SECONDS, ...keys, type: "command", command: selfCommand()[0], args } as const;
     return { ...hook, handler, name: keys.statusMessage ?? module, isModule: true };
   }
   const defined = typeof server === "object" ? server : undefined;

@@ -6,10 +6,12 @@ import type { Rewrite } from "./form.js";
 import type { Round } from "./plan.js";
 import type { OwnHook } from "./sources.js";
 
-export const RULE = "hook";
+const RULE = "hook";
 const REFUSABLE = ["PreToolUse", "PermissionRequest", "UserPromptSubmit"];
 /** What is lost with these is too slight for a message on every event. */
 const ORNAMENTS = ["terminalSequence", "sessionTitle", "instructions"];
+/** Python and dash exit with code 2 when their script is not there, which passes for a refusal. */
+const NO_SCRIPT = /^\S+: (?:\d+: )?(?:can't|cannot) open .*No such file.*$/i;
 const QUOTED_STDERR = 500;
 
 /** What the hooks of one round decided, in neutral terms. `soFar` is how earlier rounds have rewritten the call. */
@@ -89,14 +91,19 @@ function hasFailed({ error, ignored }: Run): boolean {
 }
 
 /** What the hook's author would want to know of a run, as the end of a sentence. */
-export function troubleWith({ error, ignored, stderr }: Run, { name }: OwnHook): string | undefined {
+export function troubleWith(run: Run, hook: OwnHook): string | undefined {
+  const { error, ignored } = run;
+  const said = run.stderr.trim();
   // Output for a person, which no agent reads, is no mistake.
   const unheard = ignored.filter(({ field, voids }) => voids || (field !== "stdout" && field !== "suppressOutput"));
   const causes = unheard.map(({ field, reason }) => `${field}: ${reason}`).filter((cause) => !error?.includes(cause));
-  if (error === undefined) {
-    return causes.length > 0 ? `the hook \`${name}\` was not heard in full (${causes.join("; ")})` : undefined;
+  const why = causes.length > 0 ? ` (${causes.join("; ")})` : "";
+  const subject = `the hook \`${hook.name}\``;
+  if (error !== undefined) {
+    const more = said && !error.includes(said.slice(0, 100)) ? `: ${said.slice(-QUOTED_STDERR)}` : "";
+    return `${subject} failed: ${error}${more}${why}`;
   }
-  const said = stderr.trim();
-  const more = said && !error.includes(said.slice(0, 100)) ? `: ${said.slice(-QUOTED_STDERR)}` : "";
-  return `the hook \`${name}\` failed: ${error}${more}${causes.length > 0 ? ` (${causes.join("; ")})` : ""}`;
+  if (hasFailed(run)) return `${subject} failed: its answer does not count${why}`;
+  if (run.exitCode === 2 && NO_SCRIPT.test(said)) return `${subject} failed, and its exit code 2 refuses: ${said}`;
+  return why ? `${subject} was not heard in full${why}` : undefined;
 }

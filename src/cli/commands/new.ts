@@ -13,7 +13,7 @@ export function newCommand(): Command {
   const events = HOOK_EVENTS.filter((event) => event !== "PostToolUseFailure");
   return command(
     "new",
-    "Write a hook to start from, and add it to the policy",
+    "Write a hook to start from, with scenarios that test it, and add it to the policy",
     "hookline new protect-docs",
     "hookline new check-work --language python --event Stop",
   )
@@ -27,7 +27,9 @@ export function newCommand(): Command {
       const place = placeOf(options);
       const changes = scaffoldHook({ ...options, name }, place);
       if (options.json) return printJson({ changes: changes.map(changeAsJson) });
-      print(`${formatChanges(changes, place)}\n\nRun \`hookline trust\` to switch it on.`);
+      print(
+        `${formatChanges(changes, place)}\n\nRun \`hookline trust\` to switch it on, then \`hookline test\` to try it.`,
+      );
     });
 }
 

@@ -8,7 +8,7 @@ import { policyFiles } from "../../policy/layers.js";
 import { formatProblem, parsePolicy } from "../../policy/parse.js";
 import { type Change, Draft } from "../draft.js";
 import { policyFileFor } from "../init/steps.js";
-import { type Language, TEMPLATES } from "./templates.js";
+import { type Language, scenariosFor, TEMPLATES } from "./templates.js";
 
 export interface NewHook {
   /** Letters, digits, `-` and `_`. */
@@ -17,7 +17,7 @@ export interface NewHook {
   readonly event: HookEventName;
 }
 
-/** Writes a hook and adds it to the policy, or does neither. Trusts nothing. */
+/** Writes a hook and its scenarios and adds it to the policy, or does none of it. Trusts nothing. */
 export function scaffoldHook({ name, language, event }: NewHook, site: Site): Change[] {
   const template = TEMPLATES[language];
   const policyFile = policyFileFor(site);
@@ -26,13 +26,16 @@ export function scaffoldHook({ name, language, event }: NewHook, site: Site): Ch
   // In the user's own policy, a relative path would start at whichever project is open.
   const named = isProject ? `.hookline/hooks/${script}` : path.join(site.roots.config, "hooks", script);
   const file = path.resolve(site.project.root, named);
-  if (fs.lstatSync(file, { throwIfNoEntry: false })) throw new UserError(`${named} exists. Choose another name.`);
+  const scenarios = path.join(path.dirname(file), `${name}.scenarios.toml`);
+  const taken = [file, scenarios].find((each) => fs.lstatSync(each, { throwIfNoEntry: false }));
+  if (taken) throw new UserError(`${taken} exists. Choose another name.`);
 
   const isGuard = event === "PreToolUse";
   const matcher = isGuard && language !== "typescript" ? { matcher: "Write|Edit" } : {};
   const section = stringify({ hook: [{ event, ...matcher, ...template.entry(named) }] });
   const draft = new Draft(site);
   draft.edit(file, () => (isGuard ? template.guarding : template.telling(event, `The hook ${name} ran.`)));
+  draft.edit(scenarios, () => scenariosFor(name, event));
   draft.edit(policyFile, (text) => withSection(text, section, policyFile));
   draft.commit();
   return draft.changes;

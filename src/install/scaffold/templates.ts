@@ -1,8 +1,9 @@
+import { stringify } from "smol-toml";
 import type { HookEventName } from "../../builtins/hooks/module/answers.js";
 import type { HookEntry } from "../../policy/sections/hook.js";
 
 /** The file that a new PreToolUse hook protects, as an example. */
-export const EXAMPLE_FILE = "do-not-edit.txt";
+const EXAMPLE_FILE = "do-not-edit.txt";
 
 const REASON = `${EXAMPLE_FILE} may not be changed.`;
 
@@ -77,3 +78,18 @@ echo '{"systemMessage": "${message}"}'
 } satisfies Record<string, Template>;
 
 export type Language = keyof typeof TEMPLATES;
+
+const SCENARIOS: Partial<Record<HookEventName, readonly object[]>> = {
+  PreToolUse: [
+    { write: EXAMPLE_FILE, expect: "denied", reason: REASON },
+    { write: "any-other-file.txt", expect: "allowed" },
+  ],
+  UserPromptSubmit: [{ prompt: "Hello.", expect: "allowed" }],
+  Stop: [{ stop: "Done.", expect: "allowed" }],
+};
+
+/** Empty for an event that `hookline test` does not play. */
+export function scenariosFor(name: string, event: HookEventName): string {
+  const scenario = SCENARIOS[event];
+  return scenario ? `# What the hook ${name} must do. \`hookline test\` plays this.\n\n${stringify({ scenario })}` : "";
+}

@@ -5,6 +5,7 @@ import type { Problem } from "../../policy/parse.js";
 import { readTrust, recordTrust, type TrustRecord, trustFile } from "../../policy/trust.js";
 import { readText } from "../../store/read.js";
 import type { Change } from "../draft.js";
+import type { HookFilesReview } from "./hook-files.js";
 
 /** The trusted copy of `hookline.toml`, and the text that is to replace it. */
 export interface PolicyReview extends Change {
@@ -18,6 +19,12 @@ export function reviewPolicy({ project, roots }: Site): PolicyReview | undefined
   if (state === "none" || state === "trusted") return undefined;
   const file = policyFiles(project, roots).project;
   return { file, state, problems, before: readTrust(project, roots)?.policy, after: readText(file, POLICY_SIZE_LIMIT) };
+}
+
+/** Records the reviews of the policy and of the files that it names, if either found a change. */
+export async function trustReviewed(policy: PolicyReview | undefined, hookFiles: HookFilesReview, site: Site) {
+  if (!policy && hookFiles.changes.length === 0) return;
+  await trustPolicy(policy ? policy.after : readTrust(site.project, site.roots)?.policy, site, hookFiles.files);
 }
 
 /** Trusts the text that was reviewed, whatever the file holds by now. With nothing to trust, the record goes. */

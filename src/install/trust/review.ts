@@ -2,7 +2,6 @@ import type { ListedHook } from "../../engine/config/listing.js";
 import { UserError } from "../../model/errors.js";
 import type { EventType } from "../../model/event.js";
 import { formatProblem } from "../../policy/parse.js";
-import { readTrust } from "../../policy/trust.js";
 import { pluginHooksInCodex, trustThroughCodex } from "../codex-app/plugins.js";
 import { type Change, Draft } from "../draft.js";
 import {
@@ -19,7 +18,7 @@ import { stageInstall, wantsSomething } from "../stage.js";
 import { type ClaudeCodeReview, itemsOf, reviewClaudeCode, trustForClaudeCode } from "./claude-code.js";
 import { awaitsTrust, type CodexReview, reviewCodex, trustInCodex } from "./codex.js";
 import { type HookFilesReview, reviewHookFiles } from "./hook-files.js";
-import { type PolicyReview, reviewPolicy, trustPolicy } from "./policy.js";
+import { type PolicyReview, reviewPolicy, trustReviewed } from "./policy.js";
 import type { Visit } from "./visit.js";
 
 /** An installation that lacks events, approval of its server, or one of its files, as a fresh clone or worktree does. */
@@ -85,10 +84,7 @@ export async function grantTrust(review: Review, visit: Visit): Promise<void> {
   const hooks = (await reviewCodex(visit)).hooks.filter((hook) => wasShown(hook) || review.isOwn(hook));
   await trustInCodex({ project: review.codex.project, hooks }, visit);
   trustForClaudeCode(review.claudeCode, visit);
-  if (review.policy || review.hookFiles.changes.length > 0) {
-    const text = review.policy ? review.policy.after : readTrust(visit.project, visit.roots)?.policy;
-    await trustPolicy(text, visit, review.hookFiles.files);
-  }
+  await trustReviewed(review.policy, review.hookFiles, visit);
   await trustThroughCodex(
     review.codex.hooks.filter(({ plugin }) => plugin),
     visit,

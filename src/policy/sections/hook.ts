@@ -94,7 +94,10 @@ const keys = () =>
     model: optional(text(), "Another model of the `[model]` section's provider."),
     continueOnBlock: optional(v.boolean(), "Let the turn go on after a `prompt` has refused a call."),
     module: optional(pathPattern(), "A TypeScript or JavaScript file whose default export comes from `hookline/hook`."),
-    timeout: optional(seconds(STOP_EVENT_SECONDS), "Seconds before the hook is ended. The dialect sets the default."),
+    timeout: optional(
+      seconds(STOP_EVENT_SECONDS),
+      "Seconds before the hook is ended. By default 60 for a `module`, and otherwise as in the dialect.",
+    ),
     onFailure: optional(
       v.picklist(["continue", "block"]),
       "With `block`, a hook that crashes, times out or gives an unreadable answer refuses the call or the prompt.",

@@ -152,3 +152,15 @@ test("the per-call bundle holds neither the engine nor the translation", () => {
     [true, true],
   ]);
 });
+
+test("a refusal that is only an interpreter missing its script is reported", async () => {
+  const answer = await ls(await before("python3 nowhere.py"));
+  expect([answer.systemMessage, refusalIn(answer)]).toEqual([expect.stringContaining("failed"), expect.any(String)]);
+});
+
+test("hooks are off in an agent that hooks have started three times over", async () => {
+  const box = await before('printf %s "$HOOKLINE_DEPTH" >&2; exit 2');
+  expect(refusalIn(await ls({ ...box, env: { ...box.env, HOOKLINE_DEPTH: "2" } }))).toBe("3");
+  const deepest = await ls({ ...box, env: { ...box.env, HOOKLINE_DEPTH: "3" } });
+  expect(deepest).toEqual({ systemMessage: expect.stringContaining("hooks are off") });
+});

@@ -113,3 +113,44 @@ test("init offers a file that has hooks, and does not trust them", async () => {
   fs.rmSync(`${box.project}/${SETTINGS}`);
   expect((await ls(box)).systemMessage).toContain("does not exist");
 });
+
+test("the guard asks before the agent changes what the policy's hooks run", async () => {
+  const command = (text: string) => hooksOf({ type: "command", command: text });
+  const named = {
+    "a.py": { command: "python3 a.py" },
+    "my b.py": { command: "python3", args: ["-u", "my b.py"] },
+    "c.ts": { module: "c.ts" },
+    "d.js": { server: { command: "node", args: ["d.js"] }, tool: "d" },
+  };
+  const entries = Object.values(named).map((keys) => ({ event: "Stop", ...keys }));
+  const scripts = [...Object.keys(named), "e.sh", "p/f.sh", "g.sh", "other.py"];
+  const box = sandbox({
+    ...Object.fromEntries(scripts.map((file) => [file, ""])),
+    "hookline.toml": policyOf(
+      ...entries,
+      ...[SETTINGS, "p/hooks/hooks.json", ".codex/hooks.json"].map((file) => ({ file })),
+    ),
+    [SETTINGS]: command('"$CLAUDE_PROJECT_DIR"/e.sh'),
+    "p/hooks/hooks.json": command(`bash "\${CLAUDE_PLUGIN_ROOT}/f.sh"`),
+    ".codex/hooks.json": command('sh "$(git rev-parse --show-toplevel)/g.sh"'),
+  });
+  await trust(box);
+  for (const file of [...scripts, "p/hooks/hooks.json"]) {
+    const { hookSpecificOutput } = await call(box, "claude-code", "Write", { file_path: `${box.project}/${file}` });
+    expect(hookSpecificOutput?.permissionDecision, file).toBe(file === "other.py" ? undefined : "ask");
+  }
+});
+
+test("hookline test fails while a file awaits trust, and plays it when told to bypass that", async () => {
+  const scenario = (expected: string) => ({
+    "a.scenarios.toml": `[[scenario]]\ncommand = "ls"\nexpect = "${expected}"`,
+  });
+  const box = await bridging(SETTINGS, hooksOf(), scenario("allowed"));
+  await box.hookline(["install", "--agent", "opencode"]);
+  box.write({ [SETTINGS]: hooksOf(refuse("No.")) });
+  const play = (...flags: string[]) => box.hookline(["test", "--agent", "opencode", ...flags]);
+  expect(await play()).toMatchObject({ code: 1, stdout: expect.stringContaining("are not trusted") });
+  box.write(scenario("denied"));
+  expect((await play("--dangerously-bypass-hook-trust")).code).toBe(0);
+  expect(refusalIn(await ls(box))).toBeUndefined();
+});

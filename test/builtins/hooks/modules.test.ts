@@ -35,12 +35,25 @@ test("a module runs once for a patch, and its rewrite reaches the agent", async 
   expect(hookSpecificOutput).toMatchObject({ updatedInput: { command: "pwd" }, additionalContext: "Changed." });
 });
 
+test("a module after a call also hears of one that failed", async () => {
+  const code = `${IMPORT}export default defineHook("PostToolUse", ({ failed }) => ({ context: \`Failed: \${failed}\` }));`;
+  const box = await projectWith([{ event: "PostToolUse", module: "h.ts" }], { "h.ts": code });
+  const answer = await call(
+    box,
+    "claude-code",
+    "Bash",
+    { command: "false" },
+    { hook_event_name: "PostToolUseFailure" },
+  );
+  expect(answer.hookSpecificOutput.additionalContext).toBe("Failed: true");
+});
+
 test.each([
   [answering('throw new Error("Oops")'), /Oops .*h\.ts:2/],
   [answering("return { denied: 'x' }"), /"denied" in its answer/],
   [answering("return { deny: 'x', allow: true }"), /both "deny" and "allow"/],
   [answering("return 'no'"), /its answer/],
-  [answering("process.exit(0)"), /before it answered/],
+  [answering("console.log('{}'); process.exit(0)"), /before it answered/],
   ['export default defineHook("Stop", () => {});', /written for Stop/],
   ["export const other = 1;", /default export/],
   ["const = ;", /h\.ts:2/],
@@ -98,6 +111,16 @@ describe("hookline new", () => {
     expect((await box.hook("gemini", { hook_event_name: "SessionStart" })).answer.systemMessage).toMatch(
       /^The hook greet ran/,
     );
+  });
+
+  test("its scenarios pass, and fail once the hook stops refusing", async () => {
+    const box = sandbox();
+    await box.hookline(["new", "protect", "--language", "shell"]);
+    await box.hookline(["init", "--yes", "--agent", "codex"]);
+    await box.hookline(["trust", "--yes"]);
+    expect(await box.hookline(["test"])).toMatchObject({ code: 0, stdout: expect.stringContaining("do-not-edit.txt") });
+    box.write({ ".hookline/hooks/protect.sh": "exit 0" });
+    expect((await box.hookline(["test"])).code).toBe(1);
   });
 
   test("keeps the policy's text and line ends, and loses nothing on bad input", async () => {

@@ -116,3 +116,11 @@ test("a command starts at the project root, with the project variable", async ()
   await box.hook("codex", { hook_event_name: "SessionStart", source: "startup" }, { cwd: "src" });
   expect(box.read("../where")).toBe(`${box.project}|${box.project}|codex`);
 });
+
+test("a patch that Codex is given through the shell is seen file by file too", async () => {
+  const box = await projectWith([{ event: "PreToolUse", matcher: "Write", command: RECORD }]);
+  const heredoc = `<<'EOF'\n${patchOf("*** Add File: a.txt", "+one")}\nEOF`;
+  await call(box, "codex", "Bash", { command: `cd 'my src' && apply_patch ${heredoc}` });
+  await call(box, "codex", "Bash", { command: `cat ${heredoc}` });
+  expect(callsIn(box)).toEqual([["Write", { file_path: path.join(box.project, "my src/a.txt"), content: "one\n" }]]);
+});
