@@ -139,3 +139,12 @@ test.each(GENERATORS)("a model's failure raises Claude Code's StopFailure (%o)",
   await expect(conversation.send("Go.")).rejects.toThrow("scripted error");
   expect(payloads()).toMatchObject([{ hook_event_name: "StopFailure", error: "rate_limit" }]);
 });
+
+test("the objection of a background hook in Claude Code reaches the model", async () => {
+  const Stop = { command: "echo 'The build broke' >&2; exit 2", asyncRewake: true };
+  const { conversation, engine, told } = await converse("claude-code", { Stop });
+  await conversation.send("Go.");
+  await engine.idle();
+  await conversation.send("Again.");
+  expect(told()).toContain("The build broke");
+});
