@@ -66,4 +66,6 @@ export interface Analysis {
   readonly unparsed: readonly string[];
   /** Downloaded text is run as code. */
   readonly runsDownload: boolean;
+  /** Throws a `LimitError` once the time for this call is up. Long work on the analysis calls it as it goes. */
+  readonly keepDeadline: () => void;
 }

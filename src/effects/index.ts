@@ -48,6 +48,7 @@ export function analyse(call: ToolCall, { roots, env, now }: Surroundings): Anal
     queries,
     unparsed,
     runsDownload,
+    keepDeadline: () => walk.keepDeadline(),
     get effects() {
       effects ??= publicEffects(analysis);
       return effects;

@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { judge } from "../../src/builtins/guard/judge.js";
 import { RULES, type Rule } from "../../src/builtins/guard/rules.js";
+import { loadPolicy } from "../../src/policy/load.js";
 import { guarded } from "../support/guard.js";
-import { trustPolicy } from "../support/policy.js";
+import { placeOf, trustPolicy } from "../support/policy.js";
 import { CHECKOUT, writeFiles } from "../support/sandbox.js";
 
 async function expectOutcomes(box: Awaited<ReturnType<typeof guarded>>, expected: Record<string, string>) {
@@ -115,6 +117,25 @@ test("refuses what is past its limits, and no pattern hangs it", async () => {
     expect(await box.outcome(command)).toBe("guard.limit");
   }
   expect(await box.outcome(`touch ${"a".repeat(200)}`)).toBe("pass");
+}, 60_000);
+
+test("refuses a call that outlasts its deadline", async () => {
+  const box = await guarded();
+  const place = placeOf(box);
+  let time = 0;
+  const setting = { ...place, policy: loadPolicy(place.project, place.roots), now: () => (time += 60_000) };
+  const call = {
+    kind: "shell",
+    shell: "posix",
+    command: "touch a",
+    name: "Bash",
+    input: {},
+    cwd: box.project,
+  } as const;
+  expect((await judge(call, setting)).verdict).toMatchObject({
+    decision: "deny",
+    reason: expect.stringContaining("deadline"),
+  });
 }, 60_000);
 
 test("screens prompts only when the policy asks", async () => {

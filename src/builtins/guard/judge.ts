@@ -14,7 +14,7 @@ import { Losses } from "./losses.js";
 import { isApproved, isLifted, ownFindings, ownRules } from "./own-rules.js";
 import { ProtectedPaths } from "./protected-paths.js";
 import { RULES, type Rule, type RuleId } from "./rules.js";
-import { selfCommandFinding, selfFileFinding } from "./self.js";
+import { selfCommandFinding, selfFileJudge } from "./self.js";
 import { unparsedFinding } from "./unparsed.js";
 
 export interface Judgement {
@@ -26,14 +26,16 @@ export interface Judgement {
 }
 
 export async function judge(call: ToolCall, setting: Setting): Promise<Judgement> {
-  let analysis: Analysis;
   try {
-    analysis = analyse(call, setting);
+    return await judgeAnalysed(call, analyse(call, setting), setting);
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     const reason = `Hookline refused this call (guard.limit): ${error.message}.\nSplit it into smaller calls, and write large files with a file tool.`;
     return { findings: [], verdict: { decision: "deny", rule: "guard.limit", reason } };
   }
+}
+
+async function judgeAnalysed(call: ToolCall, analysis: Analysis, setting: Setting): Promise<Judgement> {
   const rules = ownRules(setting.policy);
   const canBeLifted = (finding: Finding) =>
     isLiftable(finding, setting.policy) && !finding.source && finding.rule !== "path.secret";
@@ -57,6 +59,7 @@ async function builtInFindings(call: ToolCall, analysis: Analysis, setting: Sett
   const { runs, touches, queries, unparsed, runsDownload } = analysis;
   const disk = new Disk();
   const paths = new ProtectedPaths(setting, disk);
+  const selfFileFinding = selfFileJudge(setting, disk);
   // What a policy names is protected for as long as it names it.
   const applies = ({ rule, source }: Finding) =>
     source !== undefined || rule === "guard.rule" || isOn(rule, setting.policy);
@@ -65,8 +68,11 @@ async function builtInFindings(call: ToolCall, analysis: Analysis, setting: Sett
       selfCommandFinding(run),
       ...rulesBrokenBy(run, setting).map((rule) => aboutRun(rule, run)),
     ]),
-    ...(await new Losses(setting, disk).findingsFor(touches)),
-    ...touches.flatMap((touch) => [...paths.findingsFor(touch), selfFileFinding(touch, setting, disk)]),
+    ...(await new Losses(setting, disk).findingsFor(analysis)),
+    ...touches.flatMap((touch) => {
+      analysis.keepDeadline();
+      return [...paths.findingsFor(touch), selfFileFinding(touch)];
+    }),
     ...queries.flatMap((query) => queryFindings(query, setting)),
     ...unparsed.map((text) => unparsedFinding(text, slashed(call.cwd), setting, paths, applies)),
     runsDownload ? { rule: "shell.run-download", subject: "a download" } : undefined,

@@ -1,5 +1,5 @@
 import type { Disk } from "../../effects/disk.js";
-import type { Touch } from "../../effects/index.js";
+import type { Analysis, Touch } from "../../effects/index.js";
 import { childOf, isWithin, nameOf, parentOf, slashed } from "../../effects/paths.js";
 import { isKnown, UNKNOWN } from "../../effects/unknown.js";
 import type { Setting } from "../feature.js";
@@ -32,9 +32,10 @@ export class Losses {
     this.uncommitted = new Uncommitted(disk, setting.env);
   }
 
-  async findingsFor(touches: readonly Touch[]): Promise<Finding[]> {
+  async findingsFor({ touches, keepDeadline }: Analysis): Promise<Finding[]> {
     const findings = this.emptying(touches);
     for (const touch of touches) {
+      keepDeadline();
       if (touch.kind === "read" || touch.isOwn || isTemporary(touch.real, this.setting, Boolean(touch.host))) continue;
       const rule = touch.kind === "delete" ? await this.ruleForDelete(touch) : await this.ruleForWrite(touch);
       const isAboutRun = rule === "git.discard" || rule === "delete.unknown";

@@ -23,9 +23,10 @@ export function ownRules({ guard }: Policy): OwnRule[] {
 }
 
 /** What the policy's deny and ask rules say. */
-export function ownFindings(call: ToolCall, { runs }: Analysis, rules: readonly OwnRule[]): Finding[] {
+export function ownFindings(call: ToolCall, { runs, keepDeadline }: Analysis, rules: readonly OwnRule[]): Finding[] {
   return rules.flatMap((rule): Finding[] => {
     const { decision, reason, match, layer, policyFile } = rule;
+    keepDeadline();
     if (decision === "allow" || !fitsTool(rule, call)) return [];
     const own = { decision, reason, source: { entry: match ?? rule.tool ?? "", layer, policyFile } };
     if (match === undefined) return [{ ...own, rule: "guard.rule", subject: quoted(call.name) }];

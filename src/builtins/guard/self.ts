@@ -39,39 +39,49 @@ export function selfCommandFinding(run: Run): Finding | undefined {
   return removes ? aboutRun("self.command", run) : undefined;
 }
 
-export function selfFileFinding(touch: Touch, setting: Setting, disk: Disk): Finding | undefined {
-  if (touch.kind === "read" || touch.host || (touch.manner === "folder" && touch.kind === "write")) return undefined;
+/** Judges file effects by whether they change Hookline or what it is told to do. */
+export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => Finding | undefined {
   const { roots, project } = setting;
-  const takesTree = touch.recursive && (touch.kind === "delete" || touch.manner === "attributes");
-  const real = (file: string) => disk.real(slashed(file));
-  const isIn = (file: string) => isWithin(touch.real, real(file));
-  const holds = (file: string) =>
-    takesTree && isWithin(real(file), touch.real) && disk.typeOf(real(file)) !== undefined;
-  const found = (rule: "self.files" | "self.config", file?: string) =>
-    aboutTouch(rule, touch, setting, file && slashed(file));
+  const reals = new Map<string, string>();
+  const real = (file: string) => reals.get(file) ?? reals.set(file, disk.real(slashed(file))).get(file) ?? file;
+  let own: { installed: string; configs: string[]; scripts: string[] } | undefined;
 
-  // In Hookline's own checkout, only what runs is protected.
-  const installed = isWithin(slashed(project.root), real(packageFolder()))
-    ? `${packageFolder()}/dist`
-    : packageFolder();
-  if ([roots.state, roots.cache, installed].some(isIn)) return found("self.files");
-  if (holds(roots.state)) return found("self.files", roots.state);
-  // Reinstalling a project's packages is ordinary, but the guard is gone meanwhile.
-  if (holds(installed)) return found(nameOf(touch.real) === "node_modules" ? "self.config" : "self.files", installed);
+  return (touch) => {
+    if (touch.kind === "read" || touch.host || (touch.manner === "folder" && touch.kind === "write")) return undefined;
+    own ??= {
+      // In Hookline's own checkout, only what runs is protected.
+      installed: isWithin(slashed(project.root), slashed(packageFolder()))
+        ? `${packageFolder()}/dist`
+        : packageFolder(),
+      configs: [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed),
+      scripts: namedFiles(setting),
+    };
+    const { installed, configs, scripts } = own;
+    const takesTree = touch.recursive && (touch.kind === "delete" || touch.manner === "attributes");
+    const isIn = (file: string) => isWithin(touch.real, real(file));
+    const holds = (file: string) =>
+      takesTree && isWithin(real(file), touch.real) && disk.typeOf(real(file)) !== undefined;
+    const found = (rule: "self.files" | "self.config", file?: string) =>
+      aboutTouch(rule, touch, setting, file && slashed(file));
 
-  const known = [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)];
-  const scripts = takesTree || disk.typeOf(touch.real) ? namedFiles(setting) : [];
-  // Only a path that is protected is worth resolving.
-  const candidates = [...known, ...scripts].filter(
-    (file) => takesTree || folded(nameOf(slashed(file))) === folded(nameOf(touch.real)),
-  );
-  const file = candidates.find((each) => isIn(each) || holds(each));
-  if (file) return found("self.config", file);
-  const isHookFile = (each: string) =>
-    HOOK_FILES.some((name) => each.endsWith(`/${name}`)) || OTHER_HOOK_FILES.test(each);
-  return [touch.path, touch.real].map(folded).some(isHookFile) && !isTemporary(touch.real, setting)
-    ? found("self.config")
-    : undefined;
+    if ([roots.state, roots.cache, installed].some(isIn)) return found("self.files");
+    if (holds(roots.state)) return found("self.files", roots.state);
+    // Reinstalling a project's packages is ordinary, but the guard is gone meanwhile.
+    if (holds(installed)) return found(nameOf(touch.real) === "node_modules" ? "self.config" : "self.files", installed);
+
+    const name = folded(`/${nameOf(touch.real)}`);
+    const file = [...configs, ...(takesTree || disk.typeOf(touch.real) ? scripts : [])].find(
+      (each) => (folded(each).endsWith(name) && isIn(each)) || holds(each),
+    );
+    if (file) return found("self.config", file);
+    return [touch.path, touch.real].map(folded).some(isHookFile) && !isTemporary(touch.real, setting)
+      ? found("self.config")
+      : undefined;
+  };
+}
+
+function isHookFile(file: string): boolean {
+  return HOOK_FILES.some((name) => file.endsWith(`/${name}`)) || OTHER_HOOK_FILES.test(file);
 }
 
 function hookFiles({ project, roots, env }: Setting): string[] {

@@ -7,7 +7,7 @@ import { isWithin, joined, resolved } from "../paths.js";
 import { UNKNOWN } from "../unknown.js";
 import type { Scope } from "./scope.js";
 
-export const DEADLINE_SECONDS = 5;
+export const DEADLINE_SECONDS = 10;
 export const STEP_LIMIT = 500_000;
 const LONGEST_TEXT = 8 * 1024 * 1024;
 /** Past this many steps, a loop is followed once for all of its remaining values. */
@@ -61,7 +61,11 @@ export class Walk {
   step(): void {
     if (++this.steps > STEP_LIMIT)
       throw new LimitError(`it takes more than the limit of ${STEP_LIMIT} steps to follow`);
-    if (this.steps % 64 === 0 && this.now() > this.deadline) {
+    if (this.steps % 64 === 0) this.keepDeadline();
+  }
+
+  keepDeadline(): void {
+    if (this.now() > this.deadline) {
       throw new LimitError(`it could not be followed within the deadline of ${DEADLINE_SECONDS} seconds`);
     }
   }
