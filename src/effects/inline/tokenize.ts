@@ -3,11 +3,12 @@ import { Scanner } from "../scanner.js";
 import { CLOSERS, readParts, readQuoteLike, readString } from "./strings.js";
 import { END, group, type InlineLanguage, literal, type Part, type Token } from "./token.js";
 
+// Any character past ASCII counts as a letter: `\p{L}` would cost a millisecond at every start.
 const NAMES = {
-  python: /[\p{L}_][\p{L}\d_]*/uy,
-  javascript: /[\p{L}_$][\p{L}\d_$]*/uy,
+  python: /[a-zA-Z\u0080-\uffff_][a-zA-Z\u0080-\uffff\d_]*/y,
+  javascript: /[a-zA-Z\u0080-\uffff_$][a-zA-Z\u0080-\uffff\d_$]*/y,
   perl: /(?:\$#?|@)?[a-z_]\w*(?:::\w+)*|\$[^\s{$]/iy,
-  ruby: /[$@]{0,2}[\p{L}_][\p{L}\d_]*(?:[?!](?!=))?|\$\S/uy,
+  ruby: /[$@]{0,2}[a-zA-Z\u0080-\uffff_][a-zA-Z\u0080-\uffff\d_]*(?:[?!](?!=))?|\$\S/y,
 };
 const OPERATOR = /\.\.\.|\?\.|&\.|::|->|=>|[=!]==?|[=!]~|[<>+.:]=|\|\||&&|\?\?|<<|[\s\S]/y;
 const PYTHON_BLOCK = /^(?:if|elif|else|for|while|with|def|class|try|except|finally|async|match|case)$/;
