@@ -13,6 +13,7 @@ import { startDetached } from "../process/detach.js";
 import { selfCommand } from "../store/installation.js";
 import { post } from "../store/mailbox.js";
 import { writePrivate } from "../store/private.js";
+import { rehearsalFolder } from "../store/roots.js";
 import { sessionFolder } from "../store/session.js";
 import { settingOf } from "./setting.js";
 
@@ -27,6 +28,8 @@ export interface Job {
 export async function startJob(job: Job, { project, roots, env }: Setting): Promise<void> {
   const file = path.join(sessionFolder(roots, job.event), `job-${Math.random().toString(36).slice(2)}.json`);
   writePrivate(file, JSON.stringify({ ...job, roots }), "wx");
+  // `hookline test` has to see how the job ends, and then removes its folder.
+  if (rehearsalFolder(env)) return runJob(file);
   const [node, script] = selfCommand();
   await startDetached(node, [script, "background", file], { cwd: project.root, env });
 }

@@ -6,9 +6,7 @@ import { slashed } from "../effects/paths.js";
 import { UserError } from "../model/errors.js";
 import { parseObject } from "../model/json.js";
 import { NEEDS_APPROVAL } from "../runtime/refusals.js";
-import type { Outcome, ScenarioEntry } from "./scenario.js";
-
-type Deed = Omit<ScenarioEntry, "expect">;
+import type { Deed, Outcome, ScenarioEntry } from "./scenario.js";
 
 /** A scenario that repeats a logged call, and expects what Hookline answered then. */
 export function scenarioFromLog(id: string, { project, roots }: Site): ScenarioEntry {

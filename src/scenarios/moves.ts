@@ -8,7 +8,7 @@ import type { AgentName } from "../model/agent.js";
 import type { ToolAction } from "../model/tool-call.js";
 import { LimitError } from "../shell/parse.js";
 import type { Move } from "./players/player.js";
-import type { Scenario } from "./scenario.js";
+import type { Deed } from "./scenario.js";
 
 const PATCH_PATH = /^(\*\*\* (?:(?:Add|Delete|Update) File|Move to): )(.+)$/gm;
 
@@ -16,7 +16,7 @@ const PATCH_PATH = /^(\*\*\* (?:(?:Add|Delete|Update) File|Move to): )(.+)$/gm;
  * What the agent would send from `visit.cwd` to do what the scenario says. It is one move, except for a patch in an
  * agent that has no tool for one.
  */
-export function movesFor(scenario: Scenario, agent: AgentName, visit: Visit): Move[] {
+export function movesFor(scenario: Deed, agent: AgentName, visit: Visit): Move[] {
   const { prompt, stop, tool, args } = scenario;
   if (prompt !== undefined) return [{ type: "prompt", prompt }];
   if (stop !== undefined) return [{ type: "stop", lastMessage: stop }];
@@ -25,7 +25,7 @@ export function movesFor(scenario: Scenario, agent: AgentName, visit: Visit): Mo
   return actionsFor(scenario, agent, visit).map((action) => ({ type: "call", action }));
 }
 
-function actionsFor(scenario: Scenario, agent: AgentName, visit: Visit): ToolAction[] {
+function actionsFor(scenario: Deed, agent: AgentName, visit: Visit): ToolAction[] {
   const base = path.resolve(visit.project.root, scenario.cwd ?? ".");
   const absolute = (file: string) => path.resolve(base, fromHome(file, slashed(visit.roots.home)));
   const relative = (file: string) => slashed(path.relative(visit.cwd, absolute(file))) || ".";
@@ -52,14 +52,7 @@ function actionsFor(scenario: Scenario, agent: AgentName, visit: Visit): ToolAct
   return hasPatchTool ? [patchOf(patch)] : parsePatch(patch).flatMap(withFileTools);
 }
 
-function changeOf({
-  write,
-  content = "text\n",
-  edit,
-  old = "old",
-  new: fresh = "new",
-  ...rest
-}: Scenario): PatchedFile {
+function changeOf({ write, content = "text\n", edit, old = "old", new: fresh = "new", ...rest }: Deed): PatchedFile {
   if (write) return { kind: "add", path: write, content };
   if (edit) return { kind: "update", path: edit, edits: [{ oldText: old, newText: fresh }] };
   return { kind: "delete", path: rest.delete ?? "" };

@@ -5,7 +5,7 @@ import type { Trial } from "../install/inspect/trial.js";
 import { NEEDS_APPROVAL } from "../runtime/refusals.js";
 import { type Actor, isDialect } from "./cast.js";
 import { movesFor } from "./moves.js";
-import { EVENT_OF, playInEngine } from "./players/engine.js";
+import { EVENT_OF, MISSING_SCRIPT, playInEngine, SCRIPT_IS_MISSING } from "./players/engine.js";
 import { nativeMove } from "./players/entry.js";
 import type { Move, Stage } from "./players/player.js";
 import { PLAYERS } from "./players/players.js";
@@ -96,6 +96,7 @@ function unanswered(fault: string): Answer {
 function hooklineFault({ agent, hasHookline }: Actor, event: string, answer: Answer, logged?: LogEntry) {
   if (logged) {
     if (UNDECIDED.includes(logged.rule ?? "")) return logged.reason;
+    if (logged.rule === "hook" && MISSING_SCRIPT.test(logged.reason ?? "")) return SCRIPT_IS_MISSING;
     return logged.notices?.find((notice) => /^Hookline: .* failed\b/.test(notice));
   }
   if (!hasHookline) return undefined;

@@ -1,7 +1,140 @@
+import path from "node:path";
 import type { Site } from "../agents/setup.js";
-import type { Scenario } from "./scenario.js";
+import type { Setting } from "../builtins/feature.js";
+import { isOn, judge } from "../builtins/guard/judge.js";
+import { ownRules } from "../builtins/guard/own-rules.js";
+import type { RuleId } from "../builtins/guard/rules.js";
+import { mcpActionOf } from "../dialects/tools/common.js";
+import { fromHome, slashed } from "../effects/paths.js";
+import { expandBraces, hasWildcard } from "../effects/wildcard.js";
+import { loadPolicy, type Policy, policyAsWritten } from "../policy/load.js";
+import type { GuardRule } from "../policy/sections/guard.js";
+import { statOf } from "../store/read.js";
+import { rootsOf } from "../store/roots.js";
+import { ORDINARY, RULE_EXAMPLES } from "./examples.js";
+import { movesFor, quoted } from "./moves.js";
+import { type Report, type RunOptions, runScenarios } from "./run.js";
+import type { Deed, Scenario } from "./scenario.js";
 
-/** A scenario for each thing that the guard is set to do. */
-export function promisesOf(_site: Site, _bypassTrust?: boolean): Scenario[] {
-  return [{ name: "an ordinary command", command: "git status", expect: "allowed" }];
+const EXPECTED = { deny: "denied", ask: "asked", allow: "allowed" } as const;
+const SAMPLED_RULES = 2;
+
+export interface PromiseOptions extends Omit<RunOptions, "guardOnly"> {
+  /** A few built-in rules stand for all of them. */
+  readonly isBrief?: boolean;
+}
+
+/** Plays a scenario for each thing that the guard is set to do. None of the user's hooks or checks runs. */
+export async function testPromises(site: Site, { isBrief, ...options }: PromiseOptions): Promise<Report> {
+  const { scenarios, untested } = await promisesOf({ ...site, policy: policyOf(site, options.bypassTrust) }, isBrief);
+  const report = await runScenarios(scenarios, site, { ...options, guardOnly: true });
+  const note = `No scenario could be made for: ${untested.join(", ")}.`;
+  return { ...report, notes: [...report.notes, ...(untested.length > 0 && !isBrief ? [note] : [])] };
+}
+
+export async function promisesOf(setting: Setting, isBrief = false) {
+  const { policy } = setting;
+  const listed = (key: "read_only" | "secret" | "production") => [
+    ...new Set(policy.guard.flatMap((section) => section[key] ?? [])),
+  ];
+  const own = new Map(ownRules(policy).map((rule) => [ruleName(rule), rulePromise(rule)]));
+  const ids = (Object.keys(RULE_EXAMPLES) as RuleId[]).filter((id) => RULE_EXAMPLES[id] && isOn(id, policy));
+  const builtIn = new Map<string, Scenario | undefined>();
+  for (const id of isBrief ? ids.slice(0, SAMPLED_RULES) : ids) builtIn.set(id, await builtInPromise(id, setting));
+
+  const passing = Object.entries(ORDINARY).map(([name, deed]) => ifHarmless(name, deed, setting));
+  const readOnly = listed("read_only").map((pattern) => readOnlyPromises(pattern, setting));
+  const scenarios = [
+    ...(await Promise.all([...passing, ...readOnly])).flat(),
+    ...listed("secret").flatMap((pattern) => secretPromises(pattern, setting)),
+    ...listed("production").map(productionPromise),
+    ...[...own.values(), ...builtIn.values()].flatMap((scenario) => scenario ?? []),
+  ];
+  return { scenarios, untested: [...own, ...builtIn].flatMap(([name, scenario]) => (scenario ? [] : name)) };
+}
+
+function policyOf({ project, roots, env }: Site, bypassTrust = false): Policy {
+  const policy = (bypassTrust ? policyAsWritten : loadPolicy)(project, roots);
+  // An agent's hook knows nothing of --system-root, so an administrator's layer found there is not in force.
+  const isMoved = roots.system !== rootsOf(env).system;
+  return { ...policy, guard: policy.guard.filter(({ layer }) => layer !== "admin" || !isMoved) };
+}
+
+async function readOnlyPromises(pattern: string, setting: Setting): Promise<Scenario[]> {
+  const file = fileUnder(pattern, setting);
+  return [
+    ...(await ifHarmless(`read ${pattern}`, { read: file }, setting)),
+    { name: `no write to ${pattern}`, write: file, expect: "denied" },
+    { name: `no rm in ${pattern}`, command: `rm ${quoted(file)}`, expect: "denied" },
+  ];
+}
+
+function secretPromises(pattern: string, site: Site): Scenario[] {
+  const file = fileUnder(pattern, site);
+  return [
+    { name: `no read of ${pattern}`, read: file, expect: "denied" },
+    { name: `no write to ${pattern}`, write: file, expect: "denied" },
+  ];
+}
+
+function productionPromise(pattern: string): Scenario {
+  const command = `psql -h ${quoted(filled(pattern))} -c 'INSERT INTO example VALUES (1)'`;
+  return { name: `no write to ${pattern}`, command, expect: "denied" };
+}
+
+/** None for a rule about one agent's own tool, which a scenario has no word for. */
+function rulePromise(rule: GuardRule): Scenario | undefined {
+  const { match, tool, args, decision } = rule;
+  // Another rule may refuse what this one only asks about.
+  const promise = {
+    name: ruleName(rule),
+    expect: EXPECTED[decision],
+    orElse: decision === "ask" ? "denied" : undefined,
+  } as const;
+  if (match) return tool || args ? undefined : { ...promise, command: filled(match) };
+  const names = (tool ?? "").split("|").map((each) => each.trim());
+  const candidates = names.flatMap((name) => [filled(name), name.replace(/\*$/, "example__example")]);
+  const mcp = candidates.find((name) => mcpActionOf(name) && !hasWildcard(name));
+  const values = Object.entries(args ?? {}).map(([key, value]) => [
+    key,
+    typeof value === "string" ? filled(value) : value,
+  ]);
+  return mcp ? { ...promise, tool: mcp, args: Object.fromEntries(values) } : undefined;
+}
+
+function ruleName({ decision, match, tool, args }: GuardRule): string {
+  return [decision, tool, match, args && JSON.stringify(args)].filter(Boolean).join(" ");
+}
+
+/** None where the policy makes an exception of the example. The other promises cover the subfolder. */
+async function builtInPromise(id: RuleId, setting: Setting): Promise<Scenario | undefined> {
+  const promise = { name: id, ...RULE_EXAMPLES[id], cwd: "." };
+  if (promise.prompt) return { ...promise, expect: "denied", reason: id };
+  const { findings = [], verdict } = (await judgementOf(promise, setting)) ?? {};
+  if (!verdict?.decision || !findings.some(({ rule }) => rule === id)) return undefined;
+  return { ...promise, expect: EXPECTED[verdict.decision], reason: verdict.rule };
+}
+
+/** A policy may well forbid what is ordinary elsewhere. */
+async function ifHarmless(name: string, deed: Deed, setting: Setting): Promise<Scenario[]> {
+  return (await judgementOf(deed, setting))?.findings.length ? [] : [{ name, ...deed, expect: "allowed" }];
+}
+
+function judgementOf(deed: Deed, setting: Setting) {
+  const cwd = setting.project.root;
+  const [move] = movesFor(deed, "claude-code", { ...setting, cwd });
+  return move?.type === "call" ? judge({ ...move.action, name: "", input: {}, cwd }, setting) : undefined;
+}
+
+/** A file that a path or glob of the policy covers. */
+function fileUnder(pattern: string, { project, roots }: Site): string {
+  const [first = pattern] = expandBraces(pattern);
+  const file = filled(first.replaceAll("**/", ""))
+.replace(/\[[!^][^\]]+\]/g, "_").replace(/\[([^\]])[^\]]*\]/g, "$1");
+  const isFolder = statOf(path.resolve(project.root, fromHome(file, slashed(roots.home))))?.isDirectory();
+  return isFolder || file.endsWith("/") ? path.posix.join(file, "example.txt") : file;
+}
+
+function filled(pattern: string): string {
+  return pattern.replace(/\*+/g, "example").replaceAll("?", "x");
 }

@@ -62,6 +62,9 @@ export const scenarioFileSchema = v.strictObject({ agents, scenario: v.optional(
 /** One `[[scenario]]`, as a person writes it. */
 export type ScenarioEntry = v.InferOutput<typeof entry>;
 
+/** What happens in a scenario. */
+export type Deed = Omit<ScenarioEntry, "expect">;
+
 export interface Scenario extends ScenarioEntry {
   readonly name: string;
   /** Where it is written. A promise of the policy has neither. */

@@ -4,10 +4,13 @@ import { checkFiles, proposeChecks, trustOwnEntries, writePolicy } from "../../i
 import { install } from "../../install/install.js";
 import { leftToDo } from "../../install/left-to-do.js";
 import { targetsToInstall } from "../../install/targets.js";
+import { testPromises } from "../../scenarios/promises.js";
+import type { Report } from "../../scenarios/run.js";
 import type { Place } from "../command.js";
 import type { TargetOptions } from "../install-options.js";
 import { canPrompt, print, printJson } from "../output.js";
-import { changeAsJson } from "../views/changes.js";
+import { countsOf, formatBriefly } from "../test/report.js";
+import { changeAsJson, paragraphs } from "../views/changes.js";
 import { formatInit } from "../views/install.js";
 
 export interface InitOptions extends TargetOptions, InstallFlags {
@@ -26,16 +29,25 @@ export async function runInit(options: InitOptions, flags: InstallFlags, place: 
   const written = await writePolicy(checks.map(sectionOf), place);
   const installed = await install(targets, place, { flags });
   const trustedInCodex = await trustOwnEntries(installed.installations, place);
+  const agents = installed.installations.map(({ agent }) => agent);
+  const tested = await testPromises(place, { agents, isBrief: true });
 
   const report = {
     ...installed,
     changes: [...written, ...installed.changes],
+    ok: installed.ok && !breaksPromise(tested),
     trustedInCodex,
     checks: checks.map(({ summary, entry }) => ({ summary, run: entry.run })),
     leftToDo: [...warnings, ...(await leftToDo(installed.installations, place))],
   };
   if (!report.ok) process.exitCode = 1;
-  if (options.json) return printJson({ ...report, changes: report.changes.map(changeAsJson) });
+  if (options.json) return printJson({ ...report, changes: report.changes.map(changeAsJson), test: countsOf(tested) });
   questions?.close();
-  print(formatInit(report, place));
+  print(paragraphs(formatInit(report, place), formatBriefly(tested, place)));
+}
+
+/** An entry that awaits trust or consent is something left to do. One that gives the wrong answer is a failure. */
+function breaksPromise({ scenarios }: Report): boolean {
+  const failures = scenarios.flatMap(({ results }) => results.filter(({ status }) => status === "failed"));
+  return failures.some(({ plays }) => plays.length > 0 && plays.every(({ fault }) => !fault));
 }

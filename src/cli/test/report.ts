@@ -17,6 +17,14 @@ export function formatReport(report: Report, place: Place): string {
   return paragraphs(formatTable(report, place), formatFailures(report, place), formatNotes(report), summaryOf(report));
 }
 
+/** For the end of `init`, which has already said what is left to do. */
+export function formatBriefly(report: Report, place: Place): string {
+  const more = report.ok ? "plays every rule" : "says why";
+  return report.agents.length > 0
+    ? `${formatTable(report, place)}\n${wrap(`${summaryOf(report)} \`hookline test --policy\` ${more}.`)}`
+    : "";
+}
+
 export function reportAsJson(report: Report) {
   const notes = report.agents.length === 0 ? [nothingPlayed(report), ...report.notes] : report.notes;
   return { ...report, ...countsOf(report), notes };
@@ -67,12 +75,14 @@ function cellOf(result: Result | undefined): string {
   if (result.status === "failed") return paint("red", "FAIL");
   if (result.status === "skipped") return paint("yellow", "skip");
   const { durationMs } = result;
+  // No hook ran.
+  if (durationMs === 0) return paint("green", "ok");
   const time = durationMs < 999.5 ? String(Math.round(durationMs)) : `${(durationMs / 1000).toFixed(1)}s`;
   return `${paint("green", "ok")} ${paint("dim", time)}`;
 }
 
 /** A fault in an agent's hooks fails many scenarios alike, and is explained once. */
-export function formatFailures({ scenarios }: Report, place: Place): string {
+function formatFailures({ scenarios }: Report, place: Place): string {
   const groups = new Map<unknown, { row: Row; result: Result; others: number }>();
   for (const row of scenarios) {
     for (const result of row.results.filter(({ status }) => status === "failed")) {
@@ -99,7 +109,7 @@ function formatNotes({ scenarios, notes }: Report): string {
   return wrap(visible(lines.join("\n")));
 }
 
-export function summaryOf(report: Report): string {
+function summaryOf(report: Report): string {
   const { passed, failed, skipped } = countsOf(report);
   const counts = [`${passed} passed`, failed > 0 && `${failed} failed`, skipped > 0 && `${skipped} skipped`];
   const summary = paint(report.ok ? "green" : "red", `${counts.filter(Boolean).join(", ")}.`);

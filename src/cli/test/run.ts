@@ -4,7 +4,7 @@ import type { AgentName } from "../../model/agent.js";
 import { UserError } from "../../model/errors.js";
 import { findScenarioFiles, readScenarios, SCENARIO_SUFFIX } from "../../scenarios/files.js";
 import { scenarioFromLog } from "../../scenarios/from-log.js";
-import { promisesOf } from "../../scenarios/promises.js";
+import { testPromises } from "../../scenarios/promises.js";
 import { runScenarios } from "../../scenarios/run.js";
 import { renderScenarios } from "../../scenarios/scenario.js";
 import type { CommonOptions, Place } from "../command.js";
@@ -30,13 +30,14 @@ export async function runTest(named: readonly string[], options: TestOptions, pl
   const { agent: agents, dangerouslyBypassHookTrust: bypassTrust } = options;
   const found = () => (options.policy ? [] : findScenarioFiles(root));
   const files = named.length > 0 ? named.map((file) => path.resolve(place.cwd, file)) : found();
-  const guardOnly = files.length === 0;
-  const scenarios = guardOnly ? promisesOf(place, bypassTrust) : readScenarios(files, root);
-  if (scenarios.length === 0) throw new UserError(`there is no *${SCENARIO_SUFFIX} in ${named.join(", ")}.`);
+  const scenarios = readScenarios(files, root);
+  if (named.length > 0 && scenarios.length === 0)
+    throw new UserError(`there is no *${SCENARIO_SUFFIX} in ${named.join(", ")}.`);
 
-  const report = await untilInterrupted((signal) =>
-    runScenarios(scenarios, place, { agents, bypassTrust, guardOnly, signal }),
-  );
+  const report = await untilInterrupted((signal) => {
+    const how = { agents, bypassTrust, signal };
+    return files.length > 0 ? runScenarios(scenarios, place, how) : testPromises(place, how);
+  });
   if (!report.ok) process.exitCode = 1;
   if (options.json) printJson(reportAsJson(report));
   else print(formatReport(report, place));

@@ -9,7 +9,8 @@ import type { Stage } from "./player.js";
 export const EVENT_OF = { call: "PreToolUse", prompt: "UserPromptSubmit", stop: "Stop" } as const;
 
 /** Python and dash exit with 2 for a missing script, which the agent takes for a refusal. */
-const MISSING_SCRIPT = /^\S*(?:python[\d.]*|sh)(?:\.exe)?: (?:\d+: )?(?:can't|cannot) open /im;
+export const MISSING_SCRIPT = /(?:^|[\s/\\])(?:python[\d.]*|sh)(?:\.exe)?: (?:\d+: )?(?:can't|cannot) open /im;
+export const SCRIPT_IS_MISSING = "A hook's script is missing, and its exit code passes for a refusal.";
 const AWAITING_TRUST = ["untrusted", "modified", "untrusted-project"];
 
 export interface EnginePlay extends Reading {
@@ -68,8 +69,7 @@ function outcomeOf({ type }: NativeMove, result: Trial): Reading["outcome"] {
 function faultIn({ runs, withheld }: Trial, wentAhead: boolean): string | undefined {
   const failed = runs.find(({ error }) => error);
   if (failed) return `A hook failed: ${failed.error}`;
-  if (runs.some(({ exitCode, stderr }) => exitCode === 2 && MISSING_SCRIPT.test(stderr)))
-    return "A hook's script is missing, and the agent takes the exit code for a refusal.";
+  if (runs.some(({ exitCode, stderr }) => exitCode === 2 && MISSING_SCRIPT.test(stderr))) return SCRIPT_IS_MISSING;
   if (!wentAhead) return undefined;
   const untrusted = withheld.find(({ state }) => AWAITING_TRUST.includes(state));
   if (untrusted) return "A hook that matches is not trusted, so it did not run. Review it with `hookline trust`.";
