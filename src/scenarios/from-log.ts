@@ -34,7 +34,14 @@ function deedOf({ kind, tool, subject, cwd }: LoggedCall, root: string): Deed | 
       .replace(/^\*\*\* Update File: .+(?:\n\*\*\* Move to: .+)?/gm, "$&\n@@\n-old\n+new");
     return { patch };
   }
-  return kind === "mcp" ? { tool: neutralName(tool), args: parseObject(subject) } : undefined;
+  return kind === "mcp" ? { tool: neutralName(tool), args: argumentsIn(subject) } : undefined;
+}
+
+/** Without nulls, which TOML cannot write. */
+function argumentsIn(json: string): Deed["args"] {
+  const withoutNulls = (_: string, value: unknown) =>
+    Array.isArray(value) ? value.filter((item) => item !== null) : (value ?? undefined);
+  return parseObject(JSON.stringify(parseObject(json) ?? {}, withoutNulls));
 }
 
 /** Where one underscore joins server and tool, the first is taken for the joint. */

@@ -130,7 +130,8 @@ function judgementOf(deed: Deed, setting: Setting) {
 function fileUnder(pattern: string, { project, roots }: Site): string {
   const [first = pattern] = expandBraces(pattern);
   const file = filled(first.replaceAll("**/", ""))
-.replace(/\[[!^][^\]]+\]/g, "_").replace(/\[([^\]])[^\]]*\]/g, "$1");
+    .replace(/\[[!^][^\]]+\]/g, "_")
+    .replace(/\[([^\]])[^\]]*\]/g, "$1");
   const isFolder = statOf(path.resolve(project.root, fromHome(file, slashed(roots.home))))?.isDirectory();
   return isFolder || file.endsWith("/") ? path.posix.join(file, "example.txt") : file;
 }

@@ -104,7 +104,7 @@ function holdsBack(policy: Policy, { project, roots }: Site): boolean {
   if (policy.hookFiles.some(awaitsTrust)) return true;
   const running = ({ hook, before_command, before_stop }: Policy) =>
     JSON.stringify([hook, before_command, before_stop]);
-  return policy.trust !== "trusted" && running(policy) !== running(policyAsWritten(project, roots));
+  return running(policy) !== running(policyAsWritten(project, roots));
 }
 
 function foldersFor({ cwd }: Scenario, { agent, needsRoot }: Actor, { site, subfolder }: Production): string[] {

@@ -1,6 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import { CLAUDE_CODE_EVENTS } from "../../dialects/claude-code/events.js";
 import { CODEX_EVENTS } from "../../dialects/codex/events.js";
+import { describeDiagnostic } from "../../dialects/diagnostic.js";
 import { DIALECTS } from "../../dialects/dialects.js";
 import type { DialectName, Handler, Payload } from "../../dialects/hook.js";
 import type { Delivery, Outcome, Run, Unmatched } from "../../dialects/outcome.js";
@@ -70,13 +71,15 @@ export async function trial(
     const unlisted = hooks
       .filter((hook) => !hook.willRun && !outcome.unmatched.some((each) => isSame(each, hook)))
       .map(({ source, path, reason = "" }) => ({ source, path, reason }));
+    // What the agent ignores in silence, such as a misspelt event, may be why nothing ran.
+    const passedOver = runs.length > 0 ? [] : engine.diagnostics.filter(({ damage }) => damage === "ignored");
     return {
       ...outcome,
       runs,
       unmatched: [...outcome.unmatched, ...unlisted],
       withheld: await withheldFrom(engine.hooks, payload, place),
       later: engine.takeDelivery(),
-      warnings: [...engine.warnings, ...lacks(agent, payload)],
+      warnings: [...engine.warnings, ...passedOver.map(describeDiagnostic), ...lacks(agent, payload)],
     };
   });
 }

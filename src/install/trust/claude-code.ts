@@ -4,7 +4,7 @@ import { listOf } from "../../agents/common/handlers.js";
 import { tableAt } from "../../engine/config/files.js";
 import { discover, searchOf } from "../../engine/config/list.js";
 import type { ListedHook, Search } from "../../engine/config/listing.js";
-import { findServer } from "../../engine/mcp-servers/definitions.js";
+import { findServer, type ServerDefinition } from "../../engine/mcp-servers/definitions.js";
 import type { JsonObject } from "../../model/json.js";
 import { readRecord } from "../../store/read.js";
 import { writeRecord } from "../../store/write.js";
@@ -97,8 +97,18 @@ function projectServers(hooks: readonly ListedHook[], { cwd, home, systemRoot, e
   return hooks.flatMap(({ handler, willRun }) => {
     if (handler.type !== "mcp_tool" || !willRun) return [];
     const server = find(handler.server, true);
-    return server && !isDeepStrictEqual(server, find(handler.server, false)) ? [[handler.server, server]] : [];
+    return server && !isDeepStrictEqual(server, find(handler.server, false))
+      ? [[handler.server, fromAnyFolder(server)]]
+      : [];
   });
+}
+
+/** Consent covers what the project wrote, wherever in it the agent is started. */
+function fromAnyFolder(server: ServerDefinition) {
+  if (server.transport !== "stdio") return server;
+  const { cwd, env, ...written } = server;
+  const { CLAUDE_PROJECT_DIR: folder, ...others } = env;
+  return { ...written, env: folder === cwd ? others : env };
 }
 
 function nameOf({ event, matcher, handler, plugin, skill, subagent }: ListedHook): string {
