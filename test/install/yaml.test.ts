@@ -98,6 +98,7 @@ test.each([
   ["hooks:\n\tpre: 1\n", /not valid YAML: .*line 2/],
   ["a: 1\n---\nb: 2\n", /not valid YAML/],
   ["hooks: *nowhere\n", /not valid YAML/],
+  ["# mine\rhooks: {}\r", /end in CR alone/],
   ["hooks: [1]\n", /hooks should be a mapping/],
   ["hooks:\n  pre: text\n", /hooks.pre should be a list/],
   ["base: &base {}\nhooks: *base\n", /hooks is an alias/],

@@ -13,6 +13,8 @@ interface Entry {
 
 /** The agents' own parsers take a repeated key, and tags that ours does not know. */
 function parseYaml(text: string) {
+  // They also take a lone CR for a line's end, where ours reads on.
+  if (/\r(?!\n)/.test(text)) throw new UserError("it has lines that end in CR alone; save it with LF or CRLF");
   const document = parseDocument(text, { uniqueKeys: false, merge: true, logLevel: "error" });
   const [error] = document.errors;
   if (error) throw new UserError(`it is not valid YAML: ${error.message.replace(/:?\n.*/s, "")}`);
