@@ -34,5 +34,6 @@ export async function checkSource(source: Source, rules: readonly Rule[], script
 
 /** The user cannot mend somebody else's file, so only what is broken in it counts. */
 function asForeign(finding: Finding): Finding {
-  return { ...finding, severity: finding.severity === "error" ? "warning" : "note", edits: [] };
+  const isBroken = finding.severity === "error";
+  return { ...finding, severity: isBroken ? "warning" : "note", isQuiet: !isBroken, edits: [] };
 }

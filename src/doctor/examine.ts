@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import path from "node:path";
-import { loadFile } from "../engine/config/files.js";
 import type { Visit } from "../install/trust/visit.js";
 import { AGENT_NAMES, type AgentName } from "../model/agent.js";
 import { UserError } from "../model/errors.js";
@@ -11,7 +10,7 @@ import type { Rule } from "./rule.js";
 import { formatOf, readDocument } from "./sources/document.js";
 import { countHooks } from "./sources/entries.js";
 import { identify } from "./sources/identify.js";
-import { DECLARATIVE, loadSource, type Source } from "./sources/source.js";
+import { DECLARATIVE, loadSource, type Source, textOf } from "./sources/source.js";
 import { distinct, type Survey, surveyOf } from "./survey.js";
 
 export interface Request {
@@ -72,9 +71,4 @@ async function checkSite(survey: Survey, rules: readonly Rule[]): Promise<Findin
     }
   }
   return findings;
-}
-
-async function textOf(file: string): Promise<string> {
-  const loaded = await loadFile(file, (text) => text);
-  return typeof loaded === "string" ? loaded : "";
 }

@@ -16,6 +16,8 @@ export interface Finding {
   readonly path: string;
   readonly message: string;
   readonly fix?: string;
+  /** It is printed only with `--all`. */
+  readonly isQuiet: boolean;
   readonly edits: readonly Edit[];
   /** Absent for a finding about a file as a whole. */
   readonly excerpt?: Excerpt;
@@ -43,6 +45,7 @@ export function placer(file: string, document: Document): (rule: Rule, remark: P
       message,
       fix,
       edits,
+      isQuiet: severity === "note" && !rule.isAlwaysShown,
       excerpt,
       inScript: inScript(mark),
     };

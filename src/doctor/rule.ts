@@ -61,6 +61,8 @@ export interface Rule {
   readonly fromDocumentation?: boolean;
   /** It is about one person's account, such as what they have trusted, so it does not fail a run in CI. */
   readonly personal?: boolean;
+  /** A note that is printed without `--all`. */
+  readonly isAlwaysShown?: boolean;
   file?(source: Source): Said<Remark>;
   group?(group: Group): Said<Remark> | Promise<Said<Remark>>;
   hook?(entry: Entry): Said<Remark>;

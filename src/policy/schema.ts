@@ -3,6 +3,7 @@ import { optional } from "./fields.js";
 import { afterEditEntry } from "./sections/after-edit.js";
 import { beforeCommandEntry } from "./sections/before-command.js";
 import { beforeStopEntry } from "./sections/before-stop.js";
+import { doctorSection } from "./sections/doctor.js";
 import { guardSection } from "./sections/guard.js";
 import { hookEntry } from "./sections/hook.js";
 import { logSection } from "./sections/log.js";
@@ -21,6 +22,7 @@ export const SECTIONS = {
   notify: () => optional(notifySection(), "Where to say that a turn has ended or a person is needed."),
   model: () => optional(modelSection(), "The model behind judges, summaries and prompt or agent handlers."),
   log: () => optional(logSection(), "The record of what fired."),
+  doctor: () => optional(doctorSection(), "What `hookline doctor` reports."),
 };
 
 export type SectionName = keyof typeof SECTIONS;

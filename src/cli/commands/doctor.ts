@@ -35,13 +35,15 @@ function parseIds(ids: string, earlier: readonly string[] = []): string[] {
 async function runDoctor(files: string[], options: DoctorOptions, self: Command): Promise<void> {
   const { examine } = await import("../../doctor/examine.js");
   const { RULES } = await import("../../doctor/rules.js");
+  const { silencedIn } = await import("../../doctor/silenced.js");
   const { annotationsFor, formatExamination, reportAsJson } = await import("../views/doctor.js");
   const place = placeOf(options);
   const ignored = options.ignore ?? [];
   const unknown = ignored.find((id) => !RULES.some((rule) => rule.id === id));
   if (unknown !== undefined) self.error(`error: there is no rule "${unknown}". A finding names its rule in brackets.`);
 
-  const request = { files, agents: options.agent, rules: RULES.filter(({ id }) => !ignored.includes(id)) };
+  const silenced = [...ignored, ...silencedIn(place)];
+  const request = { files, agents: options.agent, rules: RULES.filter(({ id }) => !silenced.includes(id)) };
   const first = await examine(request, place);
   const fixed = options.fix
     ? await (await import("../../doctor/fix.js")).fixAll(first, request.rules, place)
@@ -51,8 +53,14 @@ async function runDoctor(files: string[], options: DoctorOptions, self: Command)
 
   const view = fixed && (await import("../views/doctor-fix.js"));
   if (options.json) return printJson({ ...reportAsJson(examination), fixed: fixed && view?.fixedAsJson(fixed) });
-  if (fixed && view) print(`${view.formatFixed(fixed, place)}\n`);
-  print(formatExamination(examination, place, options.all));
-  if (place.env.GITHUB_ACTIONS === "true")
-    for (const line of annotationsFor(examination, place, options.all)) print(line);
+  const fixes = fixed && view ? `${view.formatFixed(fixed, place)}\n\n` : "";
+  const report = fixes + formatExamination(examination, place, options.all);
+  if (place.env.GITHUB_ACTIONS !== "true") return print(report);
+  // The report quotes the files, whose text must not be taken for workflow commands.
+  const token = crypto.randomUUID();
+  print(
+    [`::stop-commands::${token}`, report, `::${token}::`, ...annotationsFor(examination, place, options.all)].join(
+      "\n",
+    ),
+  );
 }

@@ -15,7 +15,7 @@ const LEAD = 28;
 
 export function reportAsJson({ findings, sources }: Examination) {
   return {
-    findings: findings.map(({ edits, excerpt, inScript, ...finding }) => ({
+    findings: findings.map(({ edits, excerpt, inScript, isQuiet, ...finding }) => ({
       ...finding,
       fixable: edits.length > 0,
       script: inScript && { file: inScript.file, line: inScript.line, column: inScript.column },
@@ -45,7 +45,7 @@ export function annotationsFor(examination: Examination, { env, project }: Place
 }
 
 function shown({ findings }: Examination, showsNotes: boolean): Finding[] {
-  return findings.filter(({ severity }) => showsNotes || severity !== "note");
+  return findings.filter(({ isQuiet }) => showsNotes || !isQuiet);
 }
 
 function formatFinding(finding: Finding, others: readonly Finding[], place: Place): string {
@@ -120,11 +120,12 @@ function summaryOf({ findings, sources, hookCount }: Examination, showsNotes: bo
     count(severity) > 0 ? counted(count(severity), severity) : [],
   );
   const fixable = findings.filter(({ edits }) => edits.length > 0).length;
+  const quiet = showsNotes ? 0 : findings.filter(({ isQuiet }) => isQuiet).length;
   const scope = `${counted(hookCount, "hook")} in ${counted(new Set(sources.map(({ file }) => file)).size, "file")}`;
   return [
     paint(problems.length > 0 ? "red" : "green", `Checked ${scope}: ${listed(problems) || "no problems"}.`),
-    fixable > 0 && `--fix mends ${fixable} of them.`,
-    count("note") > 0 && !showsNotes && `--all shows ${counted(count("note"), "harmless finding")}.`,
+    fixable > 0 && `--fix mends ${counted(fixable, "finding")}.`,
+    quiet > 0 && `--all shows ${counted(quiet, "harmless finding")}.`,
   ]
     .filter(Boolean)
     .join("\n");

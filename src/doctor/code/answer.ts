@@ -39,6 +39,6 @@ export function lossesIn(entry: Entry, text: string, exitCode?: number): Ignored
   return ignored.filter(({ field, reason }) => field !== "exit code" && !(field + reason).includes(UNKNOWN));
 }
 
-export function isInvented({ reason }: IgnoredField): boolean {
-  return /not a known field|belongs inside/.test(reason);
+export function isInvented({ field, reason }: IgnoredField): boolean {
+  return field !== "hookSpecificOutput" && /not a known field|belongs inside/.test(reason);
 }

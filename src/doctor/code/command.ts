@@ -1,5 +1,7 @@
 import path from "node:path";
+import { callsHookline } from "../../agents/common/entries.js";
 import { listOf } from "../../agents/common/handlers.js";
+import { isGeminiEntry } from "../../agents/gemini/setup.js";
 import { VOCABULARY } from "../../dialects/vocabulary.js";
 import { asString, type JsonObject } from "../../model/json.js";
 import { commandsIn } from "../../shell/commands.js";
@@ -31,6 +33,8 @@ export interface Command {
 export function readCommand(handler: JsonObject, origin: Origin, scripts: ScriptReader): Command | undefined {
   const text = asString(handler.command);
   if (!text?.trim() || (handler.type ?? "command") !== "command") return undefined;
+  // Hookline's own entries are held to what `install` writes instead.
+  if (isOwnEntry(handler)) return undefined;
   const isClaudeCode = origin.agent === "claude-code";
   const isExecForm = isClaudeCode && Array.isArray(handler.args);
   const unread = { text, launches: [], codes: [] };
@@ -54,6 +58,10 @@ export function readCommand(handler: JsonObject, origin: Origin, scripts: Script
   }
 }
 
+function isOwnEntry(handler: JsonObject): boolean {
+  return callsHookline(handler) || isGeminiEntry(handler);
+}
+
 function inlineCodes(body: Node): Code[] {
   return commandsIn(body).flatMap((command) => {
     const { text, isShell } = inlineCodeOf(command) ?? {};
@@ -71,7 +79,12 @@ function execForm(program: string, args: unknown): Node {
         at % 2 ? [{ kind: "variable", name: text, quoted: true }] : text ? [{ kind: "text", text, quoted: true }] : [],
       ),
   });
-  return { kind: "command", assignments: [], redirects: [], words: [program, ...listOf(args)].map(String).map(wordOf) };
+  return {
+    kind: "command",
+    assignments: [],
+    redirects: [],
+    words: [program, ...listOf(args)].map((arg) => wordOf(asString(arg) ?? "")),
+  };
 }
 
 export function isRelative({ parts: [first] }: Word): boolean {

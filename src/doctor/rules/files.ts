@@ -147,7 +147,12 @@ function remarkOn(fault: Diagnostic, source: Source): Omit<Remark, "message"> {
   const seconds = name === "timeout" && ["string", "number"].includes(typeof value) ? Math.ceil(Number(value)) : 0;
   if (seconds > 0 && seconds !== value) return mend(`Write ${seconds}.`, { kind: "set", keys, value: seconds });
   if (name === "matcher" && value === null) return mend("Leave the matcher out.", { kind: "remove", keys });
-  if (name === "matcher" && Array.isArray(value) && value.length > 0 && value.every((each) => /^\w+$/.test(each))) {
+  if (
+    name === "matcher" &&
+    Array.isArray(value) &&
+    value.length > 0 &&
+    value.every((each) => typeof each === "string" && /^\w+$/.test(each))
+  ) {
     return mend(`Write "${value.join("|")}".`, { kind: "set", keys, value: value.join("|") });
   }
   return { keys, fix: value === undefined && name ? `Add "${name}".` : "Correct the value, or remove it." };

@@ -1,5 +1,5 @@
 // Hooks that are meant to block.
-import { callsHookline } from "../../agents/common/entries.js";
+import { asString } from "../../model/json.js";
 import { commandsIn } from "../../shell/commands.js";
 import { exit2Blocks, isJson, readAs, stdoutOf } from "../code/answer.js";
 import { type Code, canBlock, type Ending, search } from "../code/code.js";
@@ -25,7 +25,7 @@ const exit1MeantAsBlock: Rule = {
   together: eachEnding(({ exitCode, isMishap, prints, mark }, entry, code) => {
     if (exitCode !== 1 || !exit2Blocks(entry) || entry.handler.onFailure === "block" || entry.handler.async === true)
       return undefined;
-    if (callsHookline(entry.handler) || prints.some(({ text }) => readAs(entry, text, 1)?.blocks)) return undefined;
+    if (prints.some(({ text }) => readAs(entry, text, 1)?.blocks)) return undefined;
     const saysBlocked = SAYS_BLOCKED.test(prints.at(-1)?.text ?? "");
     if (!saysBlocked && (isMishap || entry.command?.codes.some(canBlock))) return undefined;
     const effect = isMoment(entry.event, "PostToolUse") ? "the model never hears of it" : "goes on";
@@ -135,9 +135,8 @@ const guardFailsOpen: Rule = {
   summary: "A guard lets the call through if it crashes or times out, or if its `if` misses the command.",
   command({ codes }, entry) {
     const { handler, event, keys } = entry;
-    if (event !== "PreToolUse" || !dialectOf(entry) || handler.async || callsHookline(handler) || !codes.some(canBlock))
-      return undefined;
-    if (entry.agent === "claude-code" && String(handler.if).startsWith("Bash(")) {
+    if (event !== "PreToolUse" || !dialectOf(entry) || handler.async || !codes.some(canBlock)) return undefined;
+    if (entry.agent === "claude-code" && asString(handler.if)?.startsWith("Bash(")) {
       const message = '"if" does not see through bash -c, a full path or git -C, so Claude Code runs those unguarded.';
       return { keys: [...keys, "if"], message, fix: "Remove it, and judge the command inside the hook." };
     }

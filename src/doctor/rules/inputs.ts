@@ -2,7 +2,7 @@
 import { listOf } from "../../agents/common/handlers.js";
 import { claudeCodeEvent } from "../../dialects/claude-code/events.js";
 import { lacksField, OCCASIONAL_FIELDS, VOCABULARY } from "../../dialects/vocabulary.js";
-import { isObject } from "../../model/json.js";
+import { asString, isObject } from "../../model/json.js";
 import { type Code, search, type VariableUse } from "../code/code.js";
 import { projectVariablesOf } from "../code/command.js";
 import type { Edit, Remark, Rule } from "../rule.js";
@@ -46,7 +46,7 @@ const envVarNeverSet: Rule = {
   hook({ keys, handler: { type, headers, allowedEnvVars } }) {
     return Object.entries(type === "http" && isObject(headers) ? headers : {}).flatMap(([header, value]): Remark[] => {
       const [text, name] =
-        [...String(value).matchAll(/\$\{?([A-Z_]\w*)\}?/g)].find(
+        [...(asString(value) ?? "").matchAll(/\$\{?([A-Z_]\w*)\}?/g)].find(
           ([, each]) => !listOf(allowedEnvVars).includes(each),
         ) ?? [];
       const message = `Claude Code sends ${text} as empty text, since allowedEnvVars does not list it.`;
@@ -76,6 +76,7 @@ const readsFieldEventLacks: Rule = {
     if (!dialect || handler.type !== "mcp_tool" || !isObject(handler.input)) return undefined;
     const placeholders = [
       ...Object.values(handler.input)
+        .map(asString)
         .join(" ")
         .matchAll(/\$\{(\w+)[^}]*\}/g),
     ];
@@ -149,19 +150,17 @@ function reanchoring({ mark }: VariableUse, code: Code, entry: Entry): Edit[] {
 
 /** Finds a field as jq, Python and JavaScript name it. */
 function reading(code: Code, field: string) {
-  const asProperty =
-    field === "prompt"
-      ? `(?<=["' ])\\.prompt\\b`
-      : `(?<!\\bself|\\bthis|\\bargs)\\.${field}\\b(?!\\s*[=(.]\\w{0,4}\\b(?<=\\.(?:txt|log|json)))`;
-  return search(code, new RegExp(`${asProperty}|(?<=\\[|\\.get\\()["']${field}["']`));
+  const asProperty = field === "prompt" ? `(?<=["' ])\\.prompt\\b` : `(?<!\\b(?:self|this|args))\\.${field}\\b`;
+  const asKey = `(?<=\\[|\\.get\\()["']${field}["']`;
+  const destructured = `\\b${field}\\b(?=[\\w\\s,]{0,200}\\} = )`;
+  return code.text.includes(field) ? search(code, new RegExp([asProperty, asKey, destructured].join("|"))) : undefined;
 }
 
 function lackedField(code: Code, entry: Entry): Remark | undefined {
   const dialect = dialectOf(entry);
   if (!dialect || !EVENTS[dialect].includes(entry.event) || /transcript|tool_calls/.test(code.text)) return undefined;
   for (const [field, meant] of Object.entries(INVENTED_FIELDS)) {
-    const mark =
-      reading(code, meant) || new RegExp(`[{,]\\s*${meant}\\b`).test(code.text) ? undefined : reading(code, field);
+    const mark = reading(code, meant) ? undefined : reading(code, field);
     if (mark)
       return { mark, message: `${titleOf(entry)} sends no ${field}, so the hook sees nothing.`, fix: `Read ${meant}.` };
   }

@@ -2,6 +2,7 @@
 import { callsHookline } from "../../agents/common/entries.js";
 import { claudeCodeEvent } from "../../dialects/claude-code/events.js";
 import { fitsWildcard } from "../../dialects/wildcard.js";
+import { asString } from "../../model/json.js";
 import { keysOf } from "../finding.js";
 import type { Remark, Rule } from "../rule.js";
 import type { Entry } from "../sources/entries.js";
@@ -104,7 +105,7 @@ const urlNotAllowed: Rule = {
   hook({ source, keys, handler: { type, url } }) {
     const allowed = valueIn(source, ["allowedHttpHookUrls"]);
     if (type !== "http" || typeof url !== "string" || !Array.isArray(allowed)) return undefined;
-    if (allowed.some((pattern) => fitsWildcard(String(pattern), url))) return undefined;
+    if (allowed.some((pattern) => fitsWildcard(asString(pattern) ?? "", url))) return undefined;
     const message =
       "allowedHttpHookUrls in this file leaves this address out, so Claude Code never calls it, and goes on.";
     return { keys: [...keys, "url"], message, fix: "Add the address to allowedHttpHookUrls." };

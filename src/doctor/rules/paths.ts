@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { listOf } from "../../agents/common/handlers.js";
+import { asString } from "../../model/json.js";
 import { commandsIn } from "../../shell/commands.js";
 import type { Part, Word } from "../../shell/syntax.js";
 import { literalOf } from "../../shell/words.js";
@@ -70,7 +71,7 @@ const machineSpecificPath: Rule = {
   hook(entry) {
     if (!["project", "plugin", "skill"].includes(entry.source.scope) || entry.agent === "hermes") return undefined;
     return ["command", "commandWindows", "args"].flatMap((field) => {
-      const [text] = PERSONAL_FOLDER.exec([entry.handler[field]].flat().join(" ")) ?? [];
+      const [text] = PERSONAL_FOLDER.exec([entry.handler[field]].flat().map(asString).join(" ")) ?? [];
       const message = `${text} exists on one machine. On any other the hook fails, and ${titleOf(entry)} goes on without it.`;
       const fix = "Start from the project's folder or $HOME, or use a program on PATH.";
       return text ? { keys: [...entry.keys, field], mark: { text }, message, fix } : [];

@@ -45,6 +45,12 @@ export async function loadSource(origin: Origin): Promise<Source> {
   return { ...origin, text: "", data: undefined, find: () => undefined, hasBom: false, diagnostics: [], unreadable };
 }
 
+/** Empty for a file that is missing or cannot be read. */
+export async function textOf(file: string): Promise<string> {
+  const loaded = await loadFile(file, (text) => text);
+  return typeof loaded === "string" ? loaded : "";
+}
+
 /** From text that still has its BOM. */
 export async function sourceOf(origin: Origin, whole: string): Promise<Source> {
   const text = whole.replace(/^\uFEFF/, "");

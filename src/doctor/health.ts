@@ -1,0 +1,88 @@
+import { logFolder, readLog } from "../builtins/log/files.js";
+import { checkInstall, installCommandFor } from "../install/install.js";
+import {
+  findInstallations,
+  type Installation,
+  ourPartOf,
+  plansFor,
+  requestFor,
+  setupOf,
+} from "../install/installations.js";
+import { prove } from "../install/probe.js";
+import type { Visit } from "../install/trust/visit.js";
+import type { AgentName } from "../model/agent.js";
+import { UserError } from "../model/errors.js";
+import { policyFiles } from "../policy/layers.js";
+import { loadPolicy, type Policy } from "../policy/load.js";
+import type { Survey } from "./survey.js";
+
+/** How Hookline itself stands in one place. */
+export interface Health {
+  readonly policy: Policy;
+  readonly policyFile: string;
+  /** In any agent, also one that was not asked about or whose file does not parse. */
+  readonly isInstalledAnywhere: boolean;
+  readonly installed: readonly Installed[];
+}
+
+export interface Installed {
+  readonly agent: AgentName;
+  /** The first file that holds a part of ours. */
+  readonly file: string;
+  readonly reinstall: string;
+  readonly obstacle?: string;
+  /** The log is on, and has nothing from this agent. */
+  readonly isUnseen: boolean;
+  drift(): Promise<{ readonly file: string; readonly problem?: string }[]>;
+  /** Runs Hookline's own command as `install` writes it, never the text that is in the file. */
+  problemAtStart(): Promise<string | undefined>;
+}
+
+const known = new WeakMap<Survey, Health>();
+
+export function healthOf(survey: Survey): Health {
+  const health = known.get(survey) ?? readHealth(survey);
+  known.set(survey, health);
+  return health;
+}
+
+function readHealth({ visit, agents }: Survey): Health {
+  const { project, roots } = visit;
+  const policy = loadPolicy(project, roots);
+  const broken: UserError[] = [];
+  const all = findInstallations(visit, (error) => broken.push(error));
+  const seen = new Set(all.length > 0 ? readLog(logFolder(project, roots)).map(({ agent }) => agent) : []);
+  const installed = all
+    .filter(({ agent }) => agents.includes(agent))
+    .map((each) => describe(each, visit, policy.log?.enabled !== false && !seen.has(each.agent)));
+  return {
+    policy,
+    policyFile: policyFiles(project, roots).project,
+    isInstalledAnywhere: all.length + broken.length > 0,
+    installed,
+  };
+}
+
+function describe(installation: Installation, visit: Visit, isUnseen: boolean): Installed {
+  const { agent, scope } = installation;
+  const file = plansFor(installation, visit).find(ourPartOf)?.file ?? visit.project.root;
+  const setup = setupOf(agent);
+  return {
+    agent,
+    file,
+    isUnseen,
+    reinstall: `${installCommandFor([installation])} --agent ${agent}${scope === setup.scopes[0] ? "" : ` --scope ${scope}`}`,
+    obstacle: setup.obstacle?.(requestFor(installation, visit)),
+    problemAtStart: async () => (await prove(installation, visit))?.problem,
+    async drift() {
+      try {
+        return (await checkInstall([{ agent, scope }], visit, installation.flags)).changes.map((change) => ({
+          file: change.file,
+        }));
+      } catch (error) {
+        if (error instanceof UserError) return [{ file, problem: error.message }];
+        throw error;
+      }
+    },
+  };
+}

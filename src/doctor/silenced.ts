@@ -1,0 +1,16 @@
+import fs from "node:fs";
+import type { Site } from "../agents/setup.js";
+import { policyFiles, readOwnLayer } from "../policy/layers.js";
+
+/**
+ * The rules that the policies silence. The project's file counts before it is trusted, as it must in CI, but cannot
+ * hide that it awaits trust.
+ */
+export function silencedIn({ project, roots }: Site): string[] {
+  const { user, project: own, admin } = policyFiles(project, roots);
+  const idsIn = (file: string) =>
+    fs.existsSync(file)
+      ? readOwnLayer("user", file).layers.flatMap(({ sections }) => sections.doctor?.ignore ?? [])
+      : [];
+  return [...idsIn(user), ...idsIn(own).filter((id) => id !== "policy-awaits-trust"), ...idsIn(admin)];
+}

@@ -1,0 +1,103 @@
+import fs from "node:fs";
+import path from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.js";
+import { command, FILES, fix, on } from "./support.js";
+
+const { claude, codex, gemini } = FILES;
+const before = (handler, matcher: unknown = "Bash") => on("PreToolUse", handler, matcher);
+const ROOT = "$(git rev-parse --show-toplevel)";
+const boxWith = (files) => sandbox({ ".git/HEAD": "", "h.py": "", ...files }, { git: false });
+
+test.each([
+  [claude, before("$CLAUDE_PROJECT_DIR/a/*.sh $HOME/b"), before('"$CLAUDE_PROJECT_DIR"/a/*.sh "$HOME"/b')],
+  [claude, before("python3 ./h.py"), before('python3 "$CLAUDE_PROJECT_DIR/h.py"')],
+  [
+    claude,
+    before(command("python3", { args: ["h.py"] })),
+    before(command("python3", { args: ["${CLAUDE_PROJECT_DIR}/h.py"] })),
+  ],
+  [codex, before("[ -f h.py ] && python3 h.py"), before(`if [ -f "${ROOT}/h.py" ]; then python3 "${ROOT}/h.py"; fi`)],
+  [codex, before('a "${CLAUDE_PROJECT_DIR:-.}/b"'), before(`a "${ROOT}/b"`)],
+  [claude, before("a", "Bash(git push*)"), before(command("a", { if: "Bash(git push*)" }))],
+  [codex, before("a", "Edit | bash"), before("a", "Edit|Bash")],
+  [claude, before("a", "mcp__github"), before("a", "mcp__github__.*")],
+  [claude, before("a", ["Edit", "Write"]), before("a", "Edit|Write")],
+  [claude, on("pre_tool_use", command("a", { timeout: "5000" }), "bash"), before(command("a", { timeout: 5 }))],
+  [claude, { PreToolUse: [{ matcher: "Bash", command: "a" }] }, before("a")],
+  [codex, { $schema: "x", ...before({ command: "a" }) }, before("a")],
+  [gemini, on("BeforeTool", command("a", { timeout: 30 })), on("BeforeTool", command("a", { timeout: 30_000 }))],
+])("%s: case %# is mended, once", async (file, broken, mended) => {
+  const box = boxWith({ [file]: broken });
+  await fix(box);
+  expect(JSON.parse(box.read(file))).toEqual(mended);
+  expect((await fix(box)).changes).toEqual([]);
+});
+
+test.each([
+  ["a script that is not at the root", before("python3 other.py")],
+  ["a path that is also in a message", before("python3 h.py || echo 'run h.py again'")],
+  ["a regular expression in a permission rule", before("a", "Skill(plan.*)")],
+  ["a name that is only near", before("a", "Bosh")],
+  ["a timeout of an hour", before(command("a", { timeout: 3600 }))],
+  ["a file that does not parse", `${JSON.stringify(before("$HOME/a"))},`],
+])("%s is left alone", async (_, content) => {
+  expect((await fix(boxWith({ [claude]: content }))).changes).toEqual([]);
+});
+
+test("only the mended values change, whatever the layout", async () => {
+  const layouts = fc.record({
+    indent: fc.constantFrom("", "\t", "  ", "    "),
+    ending: fc.constantFrom("\n", "\r\n"),
+    bom: fc.constantFrom("", "\uFEFF"),
+  });
+  await fc.assert(
+    fc.asyncProperty(layouts, async ({ indent, ending, bom }) => {
+      const write = (text: string, timeout: number) =>
+        bom +
+        JSON.stringify({ note: "注意", ...before(command(text, { timeout })) }, null, indent).replaceAll("\n", ending);
+      const box = boxWith({ [claude]: write("$HOME/a", 5000) });
+      await fix(box);
+      expect(box.read(claude)).toBe(write('"$HOME"/a', 5));
+    }),
+    { seed: 7, numRuns: 16 },
+  );
+});
+
+test("TOML keeps its comments and its kind of quotes", async () => {
+  const toml = (text: string, timeout: number) =>
+    `# Ours.\r\n[[hooks.Stop]]\r\n[[hooks.Stop.hooks]]\r\ntype = "command"\r\ncommand = '${text}' # why\r\ntimeout = ${timeout}\r\n`;
+  const box = boxWith({ ".codex/config.toml": toml("python3 h.py", 5000) });
+  await fix(box);
+  expect(box.read(".codex/config.toml")).toBe(toml(`python3 "${ROOT}/h.py"`, 5));
+});
+
+test("a byte order mark goes from Codex's file", async () => {
+  const box = boxWith({ [codex]: "\uFEFF{}\n" });
+  await fix(box);
+  expect(box.read(codex)).toBe("{}\n");
+});
+
+test.skipIf(process.platform === "win32")("a script is made executable for those who may read it", async () => {
+  const box = boxWith({ [claude]: before("./h.sh"), "h.sh": "#!/bin/sh\n" });
+  const script = path.join(box.project, "h.sh");
+  fs.chmodSync(script, 0o640);
+  await fix(box);
+  expect(fs.statSync(script).mode & 0o777).toBe(0o750);
+});
+
+test("an installed plugin and the administrator's file are not touched", async () => {
+  const box = boxWith({ "../system/etc/claude-code/managed-settings.json": before("$HOME/a", "bash") });
+  expect((await fix(box)).changes).toEqual([]);
+});
+
+test("the command shows a diff, and says that Codex will ask again", async () => {
+  const box = sandbox({ [codex]: before("python3 h.py"), "h.py": "" });
+  await box.hookline(["trust", "--yes"]);
+  const { stdout } = await box.hookline(["doctor", "--fix"]);
+  expect(stdout).toMatch(/^-.*python3 h\.py.*\n\+.*show-toplevel/m);
+  expect(stdout).toContain("Codex will ask for trust again");
+  expect(stdout).toContain("[modified-hook]");
+  expect((await box.hookline(["doctor", "--fix"])).stdout).not.toContain("trust again");
+});
