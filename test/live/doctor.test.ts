@@ -148,7 +148,7 @@ const SERVER = path.join(CHECKOUT, "test/support/echo-server.mjs");
 const SERVED = on("PreToolUse", {
   type: "mcp_tool",
   server: "lab",
-  tool: "say",
+  tool: "echo",
   input: { text: JSON.stringify(decide("deny")) },
 });
 const CODEX_LAB = `[mcp_servers.lab]\ncommand = "node"\nargs = [${JSON.stringify(SERVER)}]\n`;

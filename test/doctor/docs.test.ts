@@ -1,0 +1,32 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { RULE_SECTIONS } from "../../src/doctor/rules.js";
+import { CHECKOUT, sandbox } from "../support/sandbox.js";
+import { command, FILES, on } from "./support.js";
+
+const MANUAL = path.join(CHECKOUT, "docs/doctor.md");
+const manual = () => fs.readFileSync(MANUAL, "utf8").replaceAll("\r\n", "\n");
+
+test("the manual's tables are those of the rules (`vitest -u` writes them)", async () => {
+  const tables = Object.entries(RULE_SECTIONS).map(([heading, rules]) => {
+    const rows = rules.map(({ id, severity, summary, fromDocumentation, personal }) => {
+      const marks = [severity, personal && "personal", fromDocumentation && "from documentation"];
+      return `| \`${id}\` | ${marks.filter(Boolean).join(", ")} | ${summary.replaceAll("|", "\\|")} |`;
+    });
+    return [`### ${heading}`, "", "| Rule | Severity | Finds |", "| --- | --- | --- |", ...rows].join("\n");
+  });
+  await expect(manual().replace(/(?<=<!-- rules -->\n).*/s, () => `\n${tables.join("\n\n")}\n`)).toMatchFileSnapshot(
+    MANUAL,
+  );
+});
+
+test.skipIf(process.platform === "win32")("the manual's transcript is what the command prints", async () => {
+  const box = sandbox({
+    [FILES.claude]: on("PreToolUse", command("python3 hooks/guard.py"), "Bash(git push*)"),
+    [FILES.codex]: { $schema: "hooks.schema.json", ...on("Stop", "npm test >&2") },
+    "hooks/guard.py": 'import json\n\nprint(json.dumps({"permissionDecision": "deny"}))\n',
+  });
+  const { stdout } = await box.hookline(["doctor"]);
+  await expect(manual().replace(/(?<=\$ hookline doctor\n).*?(?=```)/s, () => stdout)).toMatchFileSnapshot(MANUAL);
+});
