@@ -12,14 +12,18 @@ import { prove } from "../install/probe.js";
 import type { Visit } from "../install/trust/visit.js";
 import type { AgentName } from "../model/agent.js";
 import { UserError } from "../model/errors.js";
-import { policyFiles } from "../policy/layers.js";
+import type { JsonObject } from "../model/json.js";
+import { policyFiles, readOwnLayer } from "../policy/layers.js";
 import { loadPolicy, type Policy } from "../policy/load.js";
+import type { KeyPath } from "../store/toml-lines.js";
 import type { Survey } from "./survey.js";
 
 /** How Hookline itself stands in one place. */
 export interface Health {
   readonly policy: Policy;
   readonly policyFile: string;
+  /** The command lines in the project's file as it is written, trusted or not. */
+  readonly commands: readonly { readonly keys: KeyPath; readonly handler: JsonObject }[];
   /** In any agent, also one that was not asked about or whose file does not parse. */
   readonly isInstalledAnywhere: boolean;
   readonly installed: readonly Installed[];
@@ -58,9 +62,19 @@ function readHealth({ visit, agents }: Survey): Health {
   return {
     policy,
     policyFile: policyFiles(project, roots).project,
+    commands: commandsOf(policyFiles(project, roots).project),
     isInstalledAnywhere: all.length + broken.length > 0,
     installed,
   };
+}
+
+function commandsOf(file: string): Health["commands"] {
+  const sections = readOwnLayer("project", file).layers[0]?.sections ?? {};
+  const checks = (["after_edit", "before_command", "before_stop"] as const).flatMap((name) =>
+    (sections[name] ?? []).map(({ run }, at) => ({ keys: [name, at, "run"], handler: { command: run } })),
+  );
+  const hooks = (sections.hook ?? []).map((entry, at) => ({ keys: ["hook", at, "command"], handler: { ...entry } }));
+  return [...checks, ...hooks];
 }
 
 function describe(installation: Installation, visit: Visit, isUnseen: boolean): Installed {

@@ -1,14 +1,15 @@
-import fs from "node:fs";
 import path from "node:path";
 import { geminiSettingsFile } from "../agents/gemini/setup.js";
 import { hermesConfigFile } from "../agents/hermes/setup.js";
 import type { DialectName } from "../dialects/hook.js";
+import { realPathOf } from "../engine/config/files.js";
 import { agentHomeOf, listHooks } from "../engine/config/list.js";
 import type { HookScope, ListedHook } from "../engine/config/listing.js";
 import { DEFAULT_PLUGIN_HOOKS, readManifest } from "../engine/config/plugin-manifest.js";
 import { configOf } from "../install/inspect/listing.js";
 import type { Visit } from "../install/trust/visit.js";
 import type { AgentName } from "../model/agent.js";
+import { statOf } from "../store/read.js";
 import { formatOf } from "./sources/document.js";
 import { pluginAgentsAt } from "./sources/identify.js";
 import { type DeclarativeAgent, loadSource, type Origin, type Source } from "./sources/source.js";
@@ -30,9 +31,9 @@ export async function surveyOf(visit: Visit, agents: readonly AgentName[]): Prom
     dialects.flatMap((agent) => startsOf(agent, visit).map((cwd) => listAt(agent, cwd, visit))),
   );
   const places = [...usualPlaces(visit), ...listings.flatMap((listing) => listing.places)].filter(
-    ({ agent, file }) => agents.includes(agent) && fs.existsSync(file),
+    ({ agent, file }) => agents.includes(agent) && isThere(file),
   );
-  const origins = distinct(places, ({ agent, file }) => `${agent} ${fs.realpathSync(file)}`).map(
+  const origins = distinct(places, ({ agent, file }) => `${agent} ${realPathOf(file)}`).map(
     (place): Origin => ({ ...place, format: formatOf(place.file), home: visit.roots.home }),
   );
   const hooks = distinct(
@@ -40,6 +41,15 @@ export async function surveyOf(visit: Visit, agents: readonly AgentName[]): Prom
     ({ agent, source, path }) => `${agent} ${source} ${path}`,
   );
   return { visit, agents, hooks, sources: await Promise.all(origins.map(loadSource)) };
+}
+
+/** A file that cannot even be looked at is there to be reported. */
+function isThere(file: string): boolean {
+  try {
+    return statOf(file) !== undefined;
+  } catch {
+    return true;
+  }
 }
 
 /** Codex reads every folder from the root down. Claude Code reads the one in which it starts. */

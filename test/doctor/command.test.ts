@@ -11,7 +11,7 @@ const UNQUOTED = on("PreToolUse", "sh $HOME/h.sh", "Bash");
 const HOME_SCRIPT = { "../home/h.sh": "" };
 
 test("a finding has its line, a marker, what will happen and the fix", async () => {
-  const box = sandbox({ [claude]: on("PreToolUse", "guard", "bash") });
+  const box = sandbox({ [claude]: on("PreToolUse", "true", "bash") });
   expect(await box.hookline(["doctor"])).toEqual({
     code: 1,
     stderr: "",
@@ -40,7 +40,7 @@ test("long lines and wide characters fit 80 columns, with the marker in its plac
 });
 
 test("harmless findings stay out of the way, but are in the JSON", async () => {
-  const box = sandbox({ [claude]: on("PreToolUse", "a", "Edit|MultiEdit") });
+  const box = sandbox({ [claude]: on("PreToolUse", "true", "Edit|MultiEdit") });
   expect(await box.hookline(["doctor"])).toMatchObject({ code: 0, stdout: expect.not.stringContaining("MultiEdit") });
   expect((await box.hookline(["doctor", "--all"])).stdout).toContain("[dead-tool-name]");
   expect(JSON.parse((await box.hookline(["doctor", "--json"])).stdout).findings).toMatchObject([
@@ -136,6 +136,16 @@ test.skipIf(process.platform === "win32")("odd scripts are passed over with a no
     names.map(() => "note script-passed-over"),
   );
   expect(box.exists("ran")).toBe(false);
+});
+
+test.skipIf(process.platform === "win32")("a configuration file behind a symlink loop is a finding", async () => {
+  const box = sandbox({ ".claude/a": "" });
+  fs.symlinkSync("settings.json", path.join(box.project, claude));
+  expect(await box.hookline(["doctor"])).toMatchObject({
+    code: 1,
+    stderr: "",
+    stdout: expect.stringContaining("[unreadable-file]"),
+  });
 });
 
 test("no shape of JSON makes it crash", async () => {

@@ -12,9 +12,9 @@ test("the manual's tables are those of the rules (`vitest -u` writes them)", asy
   const tables = Object.entries(RULE_SECTIONS).map(([heading, rules]) => {
     const rows = rules.map(({ id, severity, summary, fromDocumentation, personal }) => {
       const marks = [severity, personal && "personal", fromDocumentation && "from documentation"];
-      return `| \`${id}\` | ${marks.filter(Boolean).join(", ")} | ${summary.replaceAll("|", "\\|")} |`;
+      return [`\`${id}\``, marks.filter(Boolean).join(", "), summary.replaceAll("|", "\\|")];
     });
-    return [`### ${heading}`, "", "| Rule | Severity | Finds |", "| --- | --- | --- |", ...rows].join("\n");
+    return `### ${heading}\n\n${aligned([["Rule", "Severity", "Finds"], ...rows])}`;
   });
   await expect(manual().replace(/(?<=<!-- rules -->\n).*/s, () => `\n${tables.join("\n\n")}\n`)).toMatchFileSnapshot(
     MANUAL,
@@ -30,3 +30,10 @@ test.skipIf(process.platform === "win32")("the manual's transcript is what the c
   const { stdout } = await box.hookline(["doctor"]);
   await expect(manual().replace(/(?<=\$ hookline doctor\n).*?(?=```)/s, () => stdout)).toMatchFileSnapshot(MANUAL);
 });
+
+/** As the formatter writes a table. */
+function aligned([header, ...rows]: string[][]): string {
+  const widths = header.map((_, at) => Math.max(...[header, ...rows].map((row) => row[at].length)));
+  const line = (cells: string[]) => `| ${cells.map((cell, at) => cell.padEnd(widths[at])).join(" | ")} |`;
+  return [header, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
+}

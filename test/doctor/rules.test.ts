@@ -12,6 +12,7 @@ const PATH_GUARD = `jq -r .tool_input.file_path | grep -q env && { ${REFUSE}; };
 const RUN_SH = 'sh "$(git rev-parse --show-toplevel)/h.sh"';
 const RUN_PY = 'python3 "$(git rev-parse --show-toplevel)/h.py"';
 const RUN_JS = 'node "$(git rev-parse --show-toplevel)/h.js"';
+const HOOK_POLICY = '[[hook]]\nevent = "Stop"\ncommand = "python3 h.py"\n';
 
 const at =
   (file: string) =>
@@ -400,6 +401,13 @@ const CASES: [string, object, object][] = [
   ["bridge-matcher-never-matches", bridged("Bash|Write"), bridged("Bash|bash")],
   ["policy-mistake", { "hookline.toml": "[guard]\nreadonly = []\n" }, { "hookline.toml": "[guard]\nread_only = []\n" }],
   ["policy-awaits-trust", { "hookline.toml": "[memory]\n" }, {}],
+  ["policy-script-broken", { "hookline.toml": HOOK_POLICY }, { "hookline.toml": HOOK_POLICY, "h.py": "" }],
+  [
+    "policy-script-broken",
+    { "hookline.toml": '[[before_stop]]\nrun = "./h.sh"\n', "h.sh": "" },
+    { "hookline.toml": '[[before_stop]]\nrun = "make && ./h.sh"\n' },
+  ],
+  ["program-missing", claude(before("no-such-guard --strict")), claude(before("node --version"))],
   ["not-installed", { "hookline.toml": "" }, {}],
 ];
 
@@ -431,7 +439,7 @@ test("one line can hold four mistakes", async () => {
 });
 
 test("a dropped file says how many other hooks go with it", async () => {
-  const sound = Array.from({ length: 7 }, (_, n) => command(`check-${n}`));
+  const sound = Array.from({ length: 7 }, (_, n) => command(`true ${n}`));
   const findings = await findingsIn(
     boxWith(codex({ hooks: { Stop: [{ hooks: [...sound, { type: "http", url: "x" }] }] } })),
   );

@@ -19,7 +19,9 @@ async function installed(...flags: string[]) {
   return box;
 }
 
-const stopping = (...names: string[]) => ({ hooks: { Stop: names.map((name) => ({ hooks: [command(name)] })) } });
+const stopping = (...names: string[]) => ({
+  hooks: { Stop: names.map((name) => ({ hooks: [command(`true ${name}`)] })) },
+});
 
 test("Codex's trust is followed from a new project to a hook that has moved", async () => {
   const box = sandbox({ [FILES.codex]: stopping("a") });
@@ -45,7 +47,7 @@ test("a switch is reported at its own line", async () => {
 });
 
 test("from a subfolder, the root's files are checked too", async () => {
-  const box = sandbox({ [FILES.claude]: on("PreToolUse", "a", "bash"), "src/a": "" });
+  const box = sandbox({ [FILES.claude]: on("PreToolUse", "true", "bash"), "src/a": "" });
   expect((await doctor(box, { cwd: "src" })).rules).toEqual(["not-loaded-from-subfolder", "matcher-never-matches"]);
 });
 

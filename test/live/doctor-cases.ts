@@ -1,4 +1,5 @@
 // Mistakes that cost one hook, for doctor.test.ts. `ID` stands for a name that is the case's own.
+import fs from "node:fs";
 import { decide, echo } from "../doctor/support.js";
 
 export interface Case {
@@ -33,6 +34,13 @@ const lost = (rule: string, answer: string, more: Partial<Case> = {}): Case => (
   mended: { run: refusing(DENY) },
   ...more,
 });
+
+const BASH_ONLY: Case = {
+  rule: "bash-syntax-under-sh",
+  only: "claude-code",
+  run: `if [[ -d . ]]; then ${RUN}; fi`,
+  mended: { run: `if [ -d . ]; then ${RUN}; fi` },
+};
 
 export const START_CASES: Case[] = [
   { rule: "unknown-event", event: "preToolUse", run: RUN, mended: { event: "PreToolUse" } },
@@ -97,6 +105,7 @@ export const START_CASES: Case[] = [
     run: `if node -e 'process.exit(JSON.parse(fs.readFileSync(0)).tool_input.file_path ? 0 : 3)'; then ${RUN}; fi`,
     mended: { run: `if grep -q 'Add File: note.txt'; then ${RUN}; fi` },
   },
+  ...(fs.realpathSync("/bin/sh").endsWith("dash") ? [BASH_ONLY] : []),
 ];
 
 export const ANSWER_CASES: Case[] = [

@@ -298,6 +298,14 @@ test("Claude Code calls an http hook only at an allowed address, with only the a
   expect(await sent([`${url}/*`], ["TOKEN"])).toEqual([[], ["is-set"]]);
 });
 
+test("started in a subfolder, Claude Code loads the local settings, but not the shared ones", async () => {
+  const box = sandbox({ [FILES.claude]: named(SOUND, "shared"), [LOCAL]: named(SOUND, "local"), "sub/a": "" });
+  const { findings } = JSON.parse((await box.hookline(["doctor", "--json"], { cwd: "sub" })).stdout);
+  expect(findings).toMatchObject([{ rule: "not-loaded-from-subfolder", file: path.join(box.project, FILES.claude) }]);
+  await runClaudeCode(box, { steps: [{ shell: "true" }], cwd: "sub" });
+  expect([has(box, "ran-shared"), has(box, "ran-local")]).toEqual([false, true]);
+});
+
 test("a guard on Claude Code's file tools does not see the shell", async () => {
   const guard = (matcher: string) => ({
     [FILES.claude]: on(

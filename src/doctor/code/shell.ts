@@ -5,7 +5,13 @@ import { endingsOf } from "./endings.js";
 
 export function readShell(whole: string, shell: Node, script?: Mark["script"]): Code {
   const text = withoutComments(whole);
-  const markOf = (piece: string): Mark => ({ text: piece, script, offset: text.indexOf(piece) });
+  let from = 0;
+  // Pieces are asked for in the order of the text, so each `exit 1` is told from the ones before it.
+  function markOf(piece: string): Mark {
+    const offset = text.indexOf(piece, from);
+    if (offset >= 0) from = offset + piece.length;
+    return { text: piece, script, offset: offset >= 0 ? offset : undefined };
+  }
   return { text, script, shell, endings: endingsOf(shell, markOf), variables: variablesOf(text, script) };
 }
 

@@ -182,7 +182,7 @@ export const GUARD_RULES = [
 /** Nothing in the code writes to stderr, and no other program can have. */
 function isSilent(ending: Ending, { text, shell }: Code): boolean {
   if (
-    />&2|stderr|console\.(?:error|warn)|logg(?:ing|er)|\bsource |^\s*\. /m.test(text) ||
+    />&2|stderr|console\.(?:error|warn)|logg(?:ing|er)|\bsource |^[ \t]*\. /m.test(text) ||
     stdoutOf(ending).some(isJson)
   )
     return false;

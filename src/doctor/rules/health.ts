@@ -1,5 +1,7 @@
 // Hookline itself. The installer's code is loaded only when these rules are asked.
 import type { TrustState } from "../../policy/layers.js";
+import { readCommand } from "../code/command.js";
+import { scriptReader } from "../code/scripts.js";
 import type { PlacedRemark, Rule } from "../rule.js";
 import type { Survey } from "../survey.js";
 import { sentence, titleOf } from "../wording.js";
@@ -22,6 +24,40 @@ const policyMistake: Rule = {
       severity: severity === "warning" ? severity : undefined,
       message: `${sentence(message)}${severity === "fatal" ? " Until it is mended, Hookline refuses every tool call." : ""}`,
     })),
+};
+
+const policyScriptBroken: Rule = {
+  id: "policy-script-broken",
+  severity: "error",
+  summary: "A hook or check in the project's policy runs a script that is missing or not executable.",
+  async site(survey) {
+    const { policyFile: file, commands } = await healthOf(survey);
+    const { project, roots } = survey.visit;
+    const origin = {
+      agent: "claude-code",
+      file,
+      format: "toml",
+      scope: "project",
+      project: project.root,
+      home: roots.home,
+    } as const;
+    const scripts = scriptReader();
+    return commands.flatMap(({ keys, handler }) => {
+      const command = readCommand(handler, origin, scripts);
+      // In a longer line, an earlier command may test for the script or build it.
+      const [{ word, isDirect, script } = {}] =
+        command?.shell && command.shell.kind !== "command" ? [] : (command?.launches ?? []);
+      if (!word || !script || (script.exists && (script.isExecutable || !isDirect))) return [];
+      const message = `This script ${script.exists ? "is not executable" : "does not exist"}, so the entry fails each time.`;
+      return {
+        file,
+        keys,
+        mark: { text: word.source },
+        message,
+        fix: script.exists ? "Run chmod +x on it." : "Correct the path.",
+      };
+    });
+  },
 };
 
 const policyAwaitsTrust: Rule = {
@@ -104,6 +140,7 @@ const neverSeenFiring: Rule = {
 
 export const HEALTH_RULES = [
   policyMistake,
+  policyScriptBroken,
   policyAwaitsTrust,
   notInstalled,
   installDrift,

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { listOf } from "../../agents/common/handlers.js";
+import { rowOf } from "../../dialects/shape.js";
 import { asString } from "../../model/json.js";
 import { commandsIn } from "../../shell/commands.js";
 import type { Part, Word } from "../../shell/syntax.js";
@@ -11,12 +12,16 @@ import { type Command, GIT_ROOT, isGitRoot, isRelative, projectVariablesOf } fro
 import { isVariable, programOf, replaceWord, textOf } from "../code/words.js";
 import type { Edit, Rule } from "../rule.js";
 import type { Entry } from "../sources/entries.js";
-import { isMoment } from "../sources/events.js";
 import { titleOf } from "../wording.js";
 
 const FOLDER_VARIABLE = /^(?:HOME|PWD|CODEX_HOME|CLAUDE_CONFIG_DIR|\w+_PROJECT_DIR|(?:CLAUDE_)?PLUGIN_(?:ROOT|DATA))$/;
 const PERSONAL_FOLDER =
   /(?<![\w.}/)~-])(?:\/(?:Users|home)\/(?!Shared\b|linuxbrew\b)|[A-Za-z]:[\\/]+Users[\\/]+(?!Public\b))[^\\/\s"'$%]+(?=[\\/])/;
+
+const REFUSALS: Readonly<Record<string, string>> = {
+  PreToolUse: "refuses every matching call",
+  UserPromptSubmit: "refuses every prompt",
+};
 
 const unquotedPathVariable: Rule = {
   id: "unquoted-path-variable",
@@ -112,10 +117,12 @@ const variableNotExpanded: Rule = {
 export const PATH_RULES = [unquotedPathVariable, relativeScriptPath, machineSpecificPath, variableNotExpanded];
 
 /** What the agent does once the script is not found. Python and dash then exit with 2, which blocks. */
-export function afterFailure({ text }: Command, { event, handler }: Entry): string {
-  const isRefusal =
-    /^(?:\S*\/)?(?:python[\d.]*|uv run python[\d.]*) [^|;&]*$/.test(text) || handler.onFailure === "block";
-  return isRefusal && isMoment(event, "PreToolUse") ? "refuses every matching call" : "goes on without it";
+export function afterFailure({ text }: Command, { agent, event, handler }: Entry): string {
+  const refusal =
+    rowOf(REFUSALS, event) ?? (agent === "codex" && event === "Stop" && "is sent back to work without end");
+  const program = /^(?:uv run )?(?:\S*\/)?(python|sh)[\d.]* [^|;&]*$/.exec(text)?.[1];
+  if (refusal && (program === "python" || handler.onFailure === "block")) return refusal;
+  return refusal && program ? `goes on without it or, where sh is dash, ${refusal}` : "goes on without it";
 }
 
 /** How a command of this agent names the project's folder. Undefined where it has no way. */

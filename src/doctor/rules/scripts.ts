@@ -1,9 +1,11 @@
 // The files that commands run. These rules are silent where a script's place cannot be told.
 import path from "node:path";
+import { isOnPath } from "../../install/targets.js";
 import { type Command, isRelative } from "../code/command.js";
 import type { Remark, Rule } from "../rule.js";
 import { titleOf } from "../wording.js";
 import { afterFailure } from "./paths.js";
+import { at } from "./states.js";
 
 const scriptMissing: Rule = {
   id: "script-missing",
@@ -74,7 +76,27 @@ const scriptPassedOver: Rule = {
     ),
 };
 
-export const SCRIPT_RULES = [scriptMissing, scriptNotExecutable, scriptHasCrlf, scriptPassedOver];
+const SHELL_BUILTINS = /^(?:echo|printf|true|false|exit|cd|test|exec|command|eval|export|read|set|source|kill|wait)$/;
+
+const programMissing: Rule = {
+  id: "program-missing",
+  severity: "note",
+  summary: "The hook's program is not on this shell's PATH. The agent's may differ.",
+  isAlwaysShown: true,
+  site: ({ hooks, visit }) =>
+    hooks.flatMap((hook) => {
+      const { handler } = hook;
+      const line = handler.type === "command" && handler.shell !== "powershell" ? handler.command : "";
+      const program = /^(\w[\w.-]*)(?: [^|;&\n]*)?$/.exec(line)?.[1];
+      if (!program || hook.state === "skipped" || SHELL_BUILTINS.test(program) || isOnPath(program, visit.env))
+        return [];
+      const { keys, ...place } = at(hook);
+      const message = `${program} is not on PATH here. Unless ${titleOf(hook)} finds it, the hook fails.`;
+      return { ...place, keys: [...keys, "command"], mark: { text: program }, message, fix: "Install it." };
+    }),
+};
+
+export const SCRIPT_RULES = [programMissing, scriptMissing, scriptNotExecutable, scriptHasCrlf, scriptPassedOver];
 
 function scriptsOf({ launches }: Command) {
   return launches.flatMap((launch) => (launch.script ? { ...launch, script: launch.script } : []));

@@ -91,7 +91,7 @@ const backgroundJobHoldsOutput: Rule = {
   command({ codes }, { agent, handler }) {
     if (agent !== "codex" || handler.async === true) return undefined;
     const code = codes.find(
-      ({ shell, text }) => shell && hasOpenJob(shell) && !/^\s*(?:wait\b|exec\s*[12&]?>)|; wait\b/m.test(text),
+      ({ shell, text }) => shell && hasOpenJob(shell) && !/^[ \t]*(?:wait\b|exec\s*[12&]?>)|; wait\b/m.test(text),
     );
     const mark = code && search({ ...code, text: withoutStrings(code.text) }, /(?<![&>|])&(?![&>])/);
     const message =
