@@ -5,26 +5,39 @@ import type * as PerCall from "../runtime/per-call.js";
 import { writePrivate } from "../store/private.js";
 import { rootsOf } from "../store/roots.js";
 
-/** V8 accepts a stale cache for any source of the same length, so the build names each cache by the bundle's hash. */
+/** V8 accepts a stale cache for any source of the same length, so the build names each cache by the bundles' hash. */
 declare const BUILD_HASH: string;
 
-/** Runs the per-call bundle from V8's code cache, which spares parsing and compiling it on every tool call. */
-export async function runPerCallBundle(args: readonly string[]): Promise<number> {
-  const file = path.join(__dirname, "per-call.cjs");
-  const cacheFile = path.join(
-    rootsOf(process.env).cache,
-    "code",
-    `${BUILD_HASH}-${process.versions.v8}-${process.arch}`,
-  );
-  const cachedData = readCache(cacheFile);
-  const source = `(function(module,require,__fileUrl){${fs.readFileSync(file, "latin1")}\n})`;
-  const script = new vm.Script(source, { filename: file, cachedData });
-  const bundle = { exports: {} as typeof PerCall };
-  script.runInThisContext()(bundle, require, process.getBuiltinModule("node:url").pathToFileURL(file).href);
+const MAIN = "./per-call.cjs";
 
-  const exitCode = await bundle.exports.main(args);
-  // Written after a real run, so that it holds the functions that a run uses.
-  if (!cachedData || script.cachedDataRejected) writeCache(cacheFile, script);
+/** Runs the per-call bundle and its parts from V8's code cache, which spares compiling them on every tool call. */
+export async function runPerCallBundle(args: readonly string[]): Promise<number> {
+  const folder = path.join(rootsOf(process.env).cache, "code", `${BUILD_HASH}-${process.versions.v8}-${process.arch}`);
+  const loaded = new Map<string, unknown>();
+  const uncached = new Map<string, vm.Script>();
+
+  function load(name: string): unknown {
+    if (!name.startsWith("./")) return process.getBuiltinModule(name) ?? require(name);
+    if (loaded.has(name)) return loaded.get(name);
+    const filename = path.join(__dirname, name);
+    const cachedData = readCache(path.join(folder, name));
+    const script = new vm.Script(fs.readFileSync(filename, "latin1"), { filename, cachedData });
+    if (!cachedData || script.cachedDataRejected) uncached.set(name, script);
+    const bundle = { exports: {} };
+    script.runInThisContext()(bundle, load, filename);
+    loaded.set(name, bundle.exports);
+    return bundle.exports;
+  }
+
+  const { main, warmUp } = load(MAIN) as typeof PerCall;
+  const exitCode = await main(args, folder);
+  try {
+    // A cache holds the functions that have run, and the first event may have been no tool call.
+    if (uncached.has(MAIN)) await warmUp(path.join(folder, `warm-up-${process.pid}`));
+    for (const [name, script] of uncached) writeCache(path.join(folder, name), script.createCachedData());
+  } catch {
+    // Without a cache, calls are only slower.
+  }
   return exitCode;
 }
 
@@ -36,12 +49,8 @@ function readCache(file: string): Buffer | undefined {
   }
 }
 
-function writeCache(file: string, script: vm.Script): void {
+function writeCache(file: string, data: Buffer): void {
   const draft = `${file}.${process.pid}`;
-  try {
-    writePrivate(draft, script.createCachedData(), "w");
-    fs.renameSync(draft, file);
-  } catch {
-    // Without a cache, calls are only slower.
-  }
+  writePrivate(draft, data, "w");
+  fs.renameSync(draft, file);
 }

@@ -9,6 +9,8 @@ const LONGEST_PATH = 4096;
 const MOST_LISTED = 50_000;
 const MOST_SAMPLED = 500;
 const LARGEST_READ = 256 * 1024;
+/** These lead to the hook's own streams, not to the call's. */
+const OWN_STREAMS = ["/dev/fd", "/dev/std", "/proc/self"];
 
 export type EntryType = "file" | "folder" | "link";
 
@@ -152,8 +154,7 @@ export class Disk {
 
   private look(file: string): EntryType | undefined {
     if (!isKnown(file) || file.length > LONGEST_PATH) return undefined;
-    // These lead to the hook's own streams, not to the call's.
-    if (/^\/(?:dev\/(?:fd|std)|proc\/self)/.test(file)) return "file";
+    if (OWN_STREAMS.some((start) => file.startsWith(start))) return "file";
     const stats = attempt(() => fs.lstatSync(file.endsWith(":") ? `${file}/` : file, { throwIfNoEntry: false }));
     return stats && typeFrom(stats);
   }

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import path from "node:path";
 import type { Action } from "./action.js";
 import { chdirAction, HOLE } from "./partial-text.js";
 
@@ -11,7 +11,7 @@ export class Folders {
   private readonly stack: string[] = [];
 
   enter(folder = HOLE): Action {
-    const next = isRooted(folder) ? folder : posix.join(this.current, folder.replaceAll("\\", "/"));
+    const next = isRooted(folder) ? folder : path.posix.join(this.current, folder.replaceAll("\\", "/"));
     this.current = next.length > MAX_PATH ? HOLE : next;
     return chdirAction(folder);
   }
@@ -26,6 +26,6 @@ export class Folders {
     this.current = to;
     if (isRooted(to)) return chdirAction(to);
     const lost = isRooted(from) || from.includes(HOLE) || from.startsWith("..") || to.startsWith("..");
-    return chdirAction(lost ? undefined : posix.relative(`/${from}`, `/${to}`) || ".");
+    return chdirAction(lost ? undefined : path.posix.relative(`/${from}`, `/${to}`) || ".");
   }
 }

@@ -14,7 +14,7 @@ export function slashed(file: string): string {
 
 /** A path that starts with something unknown counts too, since no folder can be put before it. */
 export function isAbsolute(file: string): boolean {
-  return file.startsWith("/") || file.startsWith(UNKNOWN) || /^[A-Za-z]:(?:\/|$)/.test(file);
+  return file.startsWith("/") || file.startsWith(UNKNOWN) || (file[1] === ":" && /^[A-Za-z]:(?:\/|$)/.test(file));
 }
 
 /** `file` from `cwd`, with its `.` and `..` left in. */

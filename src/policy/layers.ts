@@ -3,13 +3,13 @@ import { messageOf } from "../model/errors.js";
 import type { Project, Roots } from "../model/roots.js";
 import { POLICY_FILE } from "../store/project.js";
 import { readText } from "../store/read.js";
-import { type ParsedPolicy, type Problem, parsePolicy } from "./parse.js";
+import type { ParsedPolicy, Problem } from "./parse.js";
+import { parseRemembered } from "./remembered.js";
 import type { PolicyFile } from "./schema.js";
 import { tighteningOf } from "./sections/guard.js";
 import { readTrust } from "./trust.js";
 
 export const POLICY_SIZE_LIMIT = 1024 * 1024;
-const MOST_REMEMBERED = 32;
 
 export type LayerName = "user" | "project" | "admin";
 
@@ -74,15 +74,4 @@ function readPolicyFile(file: string): ParsedPolicy | undefined {
   } catch (error) {
     return { sections: {}, problems: [{ severity: "fatal", file, line: 1, path: "", message: messageOf(error) }] };
   }
-}
-
-const remembered = new Map<string, ParsedPolicy>();
-
-/** A long-lived process reads the files for every event, and parses them only when they change. */
-function parseRemembered(text: string, file: string): ParsedPolicy {
-  const key = `${file}\0${text}`;
-  const parsed = remembered.get(key) ?? parsePolicy(text.replaceAll("\r\n", "\n"), file);
-  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-  remembered.set(key, parsed);
-  return parsed;
 }

@@ -2,13 +2,17 @@ import type { Reply } from "../agents/adapter.js";
 import { ADAPTERS } from "../agents/adapters.js";
 import { isAgentName } from "../model/agent.js";
 import { messageOf } from "../model/errors.js";
+import { keepParsesIn } from "../policy/remembered.js";
 import { pluginFile } from "../store/installation.js";
 import { optionIn } from "./arguments.js";
 import { PAYLOAD_LIMIT, refuseInput, respond, TOO_LARGE } from "./respond.js";
 import { readInput, writeAll } from "./stdio.js";
 
-/** `hookline hook` and `hookline background`. Gives the exit code. */
-export async function main([command, ...args]: readonly string[]): Promise<number> {
+export { warmUp } from "./warm-up.js";
+
+/** `hookline hook` and `hookline background`. `cacheFolder` is this build's own. Gives the exit code. */
+export async function main([command, ...args]: readonly string[], cacheFolder: string): Promise<number> {
+  keepParsesIn(cacheFolder);
   if (command === "background") {
     await (await import("./background.js")).runJob(args[0] ?? "");
     return 0;

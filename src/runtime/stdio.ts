@@ -19,6 +19,7 @@ export function readInput(limit: number): Buffer {
 }
 
 export function writeAll(descriptor: 1 | 2, text: string): void {
+  if (!text) return;
   const bytes = Buffer.from(text);
   for (let done = 0; done < bytes.length; ) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
 }

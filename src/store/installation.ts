@@ -2,7 +2,7 @@ import path from "node:path";
 
 /** The folder of the running Hookline package. Every built file lies directly in its `dist/`. */
 export function packageFolder(): string {
-  const file = process.getBuiltinModule("node:url").fileURLToPath(import.meta.url);
+  const file = import.meta.filename;
   return path.resolve(file, file.endsWith(".ts") ? "../../.." : "../..");
 }
 

@@ -10,7 +10,8 @@ export function readText(file: string, limit = 64 * MEBIBYTE): string | undefine
   if (!stats) return undefined;
   if (!stats.isFile()) throw new UserError(`${file} is not a regular file.`);
   if (stats.size > limit) throw new UserError(`${file} is larger than the limit of ${limit / MEBIBYTE} MiB.`);
-  return fs.readFileSync(file, "utf8").replace(/^\uFEFF/, "");
+  const text = fs.readFileSync(file, "utf8");
+  return text.startsWith("\uFEFF") ? text.slice(1) : text;
 }
 
 /** A stored JSON object, or undefined if it is missing or damaged. */

@@ -169,10 +169,24 @@ describe("start-up", () => {
     const box = sandbox();
     await box.hook("codex", shellCall("ls"));
     const folder = path.join(placeOf(box).roots.cache, "code");
-    const cache = path.join(folder, fs.readdirSync(folder)[0]);
+    const cache = path.join(folder, fs.readdirSync(folder)[0], "per-call.cjs");
     fs.writeFileSync(cache, "rubbish");
     expect(decision(await box.hook("codex", shellCall("git reset --hard")))).toBe("deny");
     expect(fs.statSync(cache).size).toBeGreaterThan(10_000);
+  });
+
+  test("a damaged or foreign copy of the parsed policy is not used", async () => {
+    const box = sandbox(PROFILE);
+    await box.hook("codex", shellCall("ls"));
+    const folder = path.join(placeOf(box).roots.cache, "code");
+    const copies = fs
+      .readdirSync(folder, { recursive: true, encoding: "utf8" })
+      .filter((name) => name.endsWith(".json"));
+    expect(copies).not.toEqual([]);
+    for (const text of ['{"key":"', JSON.stringify({ key: "another", parsed: { sections: {}, problems: [] } })]) {
+      for (const name of copies) fs.writeFileSync(path.join(folder, name), text);
+      expect(decision(await box.hook("codex", shellCall("touch profile/a")))).toBe("deny");
+    }
   });
 
   test("with every feature on, a call loads none of Node's costly modules", async () => {

@@ -1,4 +1,5 @@
 import type { Feature } from "../feature.js";
+import { run } from "./before-command/match.js";
 
 const READING = ["read", "search", "list"];
 
@@ -6,7 +7,7 @@ export const beforeCommand: Feature = {
   name: "before_command",
   events: ({ before_command: entries }) => (entries.length > 0 ? ["PreToolUse"] : []),
   concerns: (event) => event.type === "PreToolUse" && event.call.kind === "shell",
-  load: () => import("./before-command/match.js"),
+  load: () => ({ run }),
 };
 
 export const afterEdit: Feature = {

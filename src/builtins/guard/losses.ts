@@ -2,6 +2,7 @@ import type { Disk } from "../../effects/disk.js";
 import type { Analysis, Touch } from "../../effects/index.js";
 import { childOf, isWithin, nameOf, parentOf, slashed } from "../../effects/paths.js";
 import { isKnown, UNKNOWN } from "../../effects/unknown.js";
+import { mentions } from "../../model/text.js";
 import type { Setting } from "../feature.js";
 import { aboutRun, aboutTouch, type Finding } from "./finding.js";
 import { isGenerated, isSystemFolder, isTemporary } from "./places.js";
@@ -16,7 +17,7 @@ const GIT_LITTER =
   /\.lock$|\/(?:hooks|info|rebase-merge|rebase-apply|sequencer|lfs\/tmp|[A-Z]+_(?:HEAD|MSG|EDITMSG)|gc\.(?:log|pid))(?:\/|$)/;
 
 export function isDevice(file: string): boolean {
-  return DEVICE.test(file);
+  return mentions(file, "/dev/ physicaldrive") && DEVICE.test(file);
 }
 
 /** Judges file effects by what they would destroy for good. */
@@ -72,8 +73,8 @@ export class Losses {
         : undefined;
     }
     if (isDevice(real) || isDevice(touch.path)) return "disk.overwrite";
-    if (SYSTEM_FILE.test(real)) return "system.files";
-    if (/\/\.git\/(?:HEAD|index|packed-refs|objects\/.*)$/.test(real)) return "git.history";
+    if (mentions(real, "/etc/ /boot/") && SYSTEM_FILE.test(real)) return "system.files";
+    if (mentions(real, "/.git/") && /\/\.git\/(?:HEAD|index|packed-refs|objects\/.*)$/.test(real)) return "git.history";
     // Shredding or truncating files by the pattern loses as much as deleting them.
     return touch.sweep && /^(?:shred|truncate)$/.test(run?.program ?? "") ? this.ruleForDelete(touch) : undefined;
   }

@@ -19,9 +19,10 @@ const LITTER =
 /** In a temporary folder, and neither in nor above the project or the home folder, which may lie in one too. */
 export function isTemporary(file: string, { project, roots, env }: Setting, isRemote = false): boolean {
   if (isRemote) return TEMPORARY.test(file);
+  const isKept = [project.root, roots.home].map(slashed).some((kept) => isWithin(file, kept) || isWithin(kept, file));
+  if (isKept) return false;
   const own = env.TMPDIR && env.TMPDIR.length > 1 ? slashed(env.TMPDIR).replace(/\/$/, "") : undefined;
-  if (!TEMPORARY.test(file) && !(own && file !== own && isWithin(file, own))) return false;
-  return [project.root, roots.home].map(slashed).every((kept) => !isWithin(file, kept) && !isWithin(kept, file));
+  return (own !== undefined && file !== own && isWithin(file, own)) || TEMPORARY.test(file);
 }
 
 /** Build output, a cache or litter, by its name. Only the part below the project or the home folder counts. */

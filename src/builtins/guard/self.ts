@@ -4,6 +4,7 @@ import { isOneOf, Options } from "../../effects/options.js";
 import { childOf, folded, isWithin, nameOf, slashed } from "../../effects/paths.js";
 import { subcommandOf } from "../../effects/subcommands.js";
 import { isKnown } from "../../effects/unknown.js";
+import { mentions } from "../../model/text.js";
 import { policyFiles } from "../../policy/layers.js";
 import { packageFolder } from "../../store/installation.js";
 import type { Setting } from "../feature.js";
@@ -81,7 +82,10 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
 }
 
 function isHookFile(file: string): boolean {
-  return HOOK_FILES.some((name) => file.endsWith(`/${name}`)) || OTHER_HOOK_FILES.test(file);
+  return (
+    HOOK_FILES.some((name) => file.endsWith(`/${name}`)) ||
+    (mentions(file, "hookline /.dsh/ /etc/") && OTHER_HOOK_FILES.test(file))
+  );
 }
 
 function hookFiles({ project, roots, env }: Setting): string[] {

@@ -1,6 +1,7 @@
 import { parseShell } from "../../shell/parse.js";
 import type { Node, Redirect, SimpleCommand } from "../../shell/syntax.js";
 import { literalOf } from "../../shell/words.js";
+import { isOneOf } from "../options.js";
 import { DOWNLOADED, isKnown, UNKNOWN } from "../unknown.js";
 import { expandText, expandWords } from "./expand.js";
 import { start } from "./invocation.js";
@@ -8,7 +9,7 @@ import type { Scope } from "./scope.js";
 import { assign } from "./variables.js";
 import { concatenated, emptyStream, linesOf, type Stream, unknownStream, type Walk } from "./walk.js";
 
-const DECLARES = /^(?:export|local|declare|typeset|readonly)$/;
+const DECLARES = "export local declare typeset readonly";
 
 export function followShell(source: string, scope: Scope, walk: Walk, stdin = unknownStream): Stream {
   if (source.includes(DOWNLOADED)) walk.runsDownload = true;
@@ -99,7 +100,7 @@ function readsLines(test: Node): boolean {
 function followCommand(node: SimpleCommand, scope: Scope, walk: Walk, stdin: Stream): Stream {
   const argv = expandWords(node.words, scope, walk);
   const assigned = node.assignments.map(({ name }) => name);
-  const isLasting = argv.length === 0 || DECLARES.test(argv[0] ?? "");
+  const isLasting = argv.length === 0 || isOneOf(argv[0], DECLARES);
   const earlier = assigned.map((name) => [name, scope.variables.get(name)] as const);
   return redirected(node.redirects, scope, walk, stdin, (input) => {
     for (const assignment of node.assignments) assign(assignment, scope, walk);

@@ -87,7 +87,7 @@ export class Walk {
   touch(kind: Access, file: string, site: Site, { recursive = false, ...details }: Details = {}): void {
     this.step();
     const written = resolved(site.cwd, file);
-    if (file === "" || STREAM.test(written)) return;
+    if (file === "" || (written.startsWith("/dev/") && STREAM.test(written))) return;
     const sweep = details.sweep ?? this.swept.get(written);
     const local = this.localPath(file, site);
     if (local === undefined) {

@@ -147,7 +147,7 @@ test("the per-call bundle holds neither the engine nor the translation", () => {
     ["hook exited with code", "structuredPatch"].map((text) =>
       fs.readFileSync(path.join(CHECKOUT, "dist", file), "utf8").includes(text),
     );
-  expect([holds("per-call.cjs"), holds("run-hooks.cjs")]).toEqual([
+  expect([holds("per-call.cjs"), holds("part-builtins-hooks-run-hooks.cjs")]).toEqual([
     [false, false],
     [true, true],
   ]);

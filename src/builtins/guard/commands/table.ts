@@ -1,5 +1,6 @@
 import type { Run } from "../../../effects/index.js";
 import { lookupIn } from "../../../effects/options.js";
+import { mentions } from "../../../model/text.js";
 import type { Setting } from "../../feature.js";
 import type { RuleId } from "../rules.js";
 import { cloudRows } from "./cloud.js";
@@ -15,11 +16,16 @@ const REHEARSAL = /^(?:--?help|-h|--dry-?run(?:=(?!none|false).*)?|--what-if|-Wh
 export function rulesBrokenBy(run: Run, setting: Setting): RuleId[] {
   if (run.program === "git") return gitRules(run, setting).filter((rule) => typeof rule === "string");
   // `mkfs.ext4` is `mkfs`, and PowerShell's cloud modules share one verb.
-  const row = rowFor(run.program.replace(/^(mkfs|newfs)[._].*/, "$1"));
-  const isCmdlet = /^Remove-(?:Az(?!Context)|S3Bucket|EC2|RDS|CFN)/i.test(run.program);
-  if ((!row && !isCmdlet) || run.args.some((arg) => REHEARSAL.test(arg))) return [];
+  const row = rowFor(mentions(run.program, "mkfs newfs") ? run.program.replace(/[._].*/, "") : run.program);
+  const isCmdlet =
+    mentions(run.program, "remove-") && /^Remove-(?:Az(?!Context)|S3Bucket|EC2|RDS|CFN)/i.test(run.program);
+  if ((!row && !isCmdlet) || run.args.some(isRehearsal)) return [];
   const command = commandOf(run);
   if (run.program === "aws" && command.words.at(-1) === "help") return [];
   const rule = printsToken(command) ? "secret.environment" : isCmdlet ? "cloud.destroy" : row?.(command);
   return rule ? [rule] : [];
+}
+
+function isRehearsal(arg: string): boolean {
+  return mentions(arg, "-h -dry -what -generate") && REHEARSAL.test(arg);
 }

@@ -1,0 +1,37 @@
+import fs from "node:fs";
+import path from "node:path";
+import { ADAPTERS } from "../agents/adapters.js";
+import { writePrivate } from "../store/private.js";
+import { POLICY_FILE } from "../store/project.js";
+import { respond } from "./respond.js";
+
+const POLICY = `[guard]
+read_only = ["docs/"]
+[[guard.rule]]
+match = "npm publish"
+decision = "ask"
+[[after_edit]]
+files = ["*.ts"]
+run = "lint {files}"
+[[before_stop]]
+run = "test"`;
+
+/** They are judged, never run. */
+const CALLS = [
+  ["Bash", { command: "cd src && grep -rn \"$x\" '.' 2>&1 | head -5 > ../out; git status && npm test" }],
+  ["Bash", { command: "git reset --hard" }],
+  ["Write", { file_path: "docs/a", content: "" }],
+] as const;
+
+/** Judges some everyday calls in a throwaway project at `folder`, so that V8 compiles the code that they need. */
+export async function warmUp(folder: string): Promise<void> {
+  writePrivate(path.join(folder, POLICY_FILE), POLICY, "w");
+  const options = { cwd: folder, env: { HOME: folder, USERPROFILE: folder }, systemRoot: folder };
+  for (const adapter of [await ADAPTERS.codex?.(), await ADAPTERS["claude-code"]?.()]) {
+    for (const [tool_name, tool_input] of CALLS) {
+      if (adapter)
+        await respond(adapter, JSON.stringify({ hook_event_name: "PreToolUse", tool_name, tool_input }), options);
+    }
+  }
+  fs.rmSync(folder, { recursive: true });
+}
