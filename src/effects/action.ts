@@ -1,7 +1,7 @@
 import type { Access } from "../model/effect.js";
 import type { Shell } from "../model/tool-call.js";
 
-export type Language = Shell | "python" | "javascript" | "perl" | "ruby";
+export type Language = Shell | "python" | "javascript" | "perl" | "ruby" | "php";
 
 /**
  * One step of a script in a language other than the POSIX shell, in the order it would happen. Each language is
@@ -39,6 +39,10 @@ export type Action =
   | { readonly kind: "script"; readonly language: Language; readonly source: string; readonly cwd?: string }
   /** Text handed to a database driver. */
   | { readonly kind: "sql"; readonly text: string }
+  /** A driver's call that drops or empties a store, by its name. */
+  | { readonly kind: "destroy"; readonly verb: string }
+  /** What follows is another way through the same script, from its start. */
+  | { readonly kind: "restart" }
   /** Text that could not be read as the language. */
   | { readonly kind: "unparsed"; readonly text: string };
 

@@ -130,3 +130,5 @@ export const names: Handler = () => [`${WILD}*`];
 export const entries: Handler = (call) => [joinPaths([call.args[0] ?? ".", `${WILD}*`])];
 export const environment: Handler = (call) => call.machine.environment(textOf(call.args[0])) ?? call.args[1];
 export const connects: Handler = (call) => (textOf(call.args[0]).includes(":memory:") ? INERT : undefined);
+
+export const opensArchive: Handler = (call) => opens(call) ?? library("archive");

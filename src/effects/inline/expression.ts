@@ -1,13 +1,14 @@
-import { HOLE, scriptAction } from "../partial-text.js";
+import { scriptAction } from "../partial-text.js";
+import { defineClass } from "./classes.js";
 import type { Arguments, Machine } from "./machine.js";
 import { combine } from "./methods.js";
 import { comprehension, narrow, repeat } from "./statements.js";
 import { inside, type Part, split, type Token } from "./token.js";
 import { INERT, itemsOf, library, tagged, textOf, type Value } from "./value.js";
 
-const BINARY = /^(?:[-+*/%.<>|&?]|[=!]==?|[=!]~|[<>]=|\|\||&&|\?\?|<<)$/;
+const BINARY = /^(?:[-+*/%.<>|&]|[=!]==?|[=!]~|[<>]=|\|\||&&|\?\?|<<)$/;
 const PREFIX =
-  /^(?:await|new|return|const|let|var|my|our|local|async|not|with|void|yield|export|else|try|[-!\\&*]|\.\.\.)$/;
+  /^(?:await|new|return|const|let|var|my|our|local|async|static|not|with|void|yield|export|try|[-!\\&*]|\.\.\.)$/;
 const CLAUSE = /^(?:or|and|if|unless|while|until|for|foreach|then|eq|ne|x|in)$/;
 const ACCESS = { python: /^\.$/, javascript: /^\??\.$/, perl: /^->$/, ruby: /^(?:&?\.|::)$/ };
 
@@ -65,9 +66,25 @@ export class Expression {
         const operator = this.tokens[this.at++]?.text ?? "";
         value = this.machine.weigh(combine(value, operator, this.machine.weigh(this.operand())));
       }
+      if (this.peek() === (this.language === "python" ? "if" : "?")) value = this.conditional(value);
       if (this.take("as")) this.machine.bind(this.tokens.slice(this.at, ++this.at), value);
       return value;
     });
+  }
+
+  /** `start if test else other` in Python, and `start ? one : other` elsewhere. */
+  private conditional(start: Value): Value {
+    this.at++;
+    if (this.language === "python") this.machine.run(this.takeUntil(({ text }) => text === "else"));
+    const first = this.language === "python" ? start : this.value();
+    return this.take(this.language === "python" ? "else" : ":") ? this.machine.choose(first, this.value()) : first;
+  }
+
+  /** What follows `owner.name =` or `owner[name] =`. */
+  private store(owner: Value, name: string): Value {
+    const [record, value] = [tagged(owner), this.value()];
+    if (record?.kind === "record") record.fields.set(name, value);
+    return value;
   }
 
   private assignment(): Value {
@@ -76,7 +93,9 @@ export class Expression {
     this.at += 2;
     const right = this.value();
     const value = appends ? this.machine.weigh(combine(this.machine.run(target), "+", right)) : right;
-    this.machine.bind(target, value);
+    const routine = tagged(value);
+    if (routine?.kind === "routine" && target[0]?.kind === "name") this.machine.declare(target[0].text, routine);
+    else this.machine.bind(target, value);
     return value;
   }
 
@@ -89,6 +108,13 @@ export class Expression {
     if (token.kind === "name") {
       if (/^for(?:each)?$/.test(token.text)) return this.loop();
       if (/^(?:if|elif|elsif|unless)$/.test(token.text)) return this.condition();
+      if (token.text === "else") return this.peek() === "{" ? void this.machine.otherwise(this.body()) : this.value();
+      if (token.text === "class" && this.tokens[this.at]?.kind === "name")
+        return defineClass(
+          this.machine,
+          this.takeUntil(({ text }) => text === "{"),
+          this.body(),
+        );
       if (/^(?:def|function|sub|lambda)$/.test(token.text)) return this.routine(token.text);
     }
     const value = this.primary(token);
@@ -132,7 +158,8 @@ export class Expression {
     const start = tokens.findIndex(({ text }) => text !== ";");
     const isPythonBlock = this.language === "python" && start > 0;
     const isShorthand = this.language === "javascript" && (tokens[start + 1]?.text ?? ",") === ",";
-    const isRecord = !isPythonBlock && (isShorthand || /^(?::|=>)$/.test(tokens[start + 1]?.text ?? ""));
+    const isRecord =
+      !isPythonBlock && (isShorthand || tokens.length === 0 || /^(?::|=>)$/.test(tokens[start + 1]?.text ?? ""));
     if (opener === "{" && !isRecord) return this.machine.run(tokens);
     const { args, named } = this.arguments(tokens, opener === "{");
     if (opener === "{") return { kind: "record", fields: named };
@@ -157,7 +184,15 @@ export class Expression {
         continue;
       }
       const value = machine.run(piece);
+      // A callback runs whether or not it has a name.
+      const callback = tagged(value);
+      if (callback?.kind === "routine") machine.uncalled.add(callback);
       if (language === "javascript" && record && key?.kind === "name" && !mark) given.named.set(key.text, value);
+      if (key?.text === "*" && mark?.text === "*") {
+        const record = tagged(value);
+        if (record?.kind === "record") for (const [name, field] of record.fields) given.named.set(name, field);
+        continue;
+      }
       const spreads = language === "perl" || key?.text === "*" || key?.text === "...";
       for (const item of spreads ? itemsOf(machine.weigh(value)) : [value]) given.args.push(item);
     }
@@ -196,6 +231,7 @@ export class Expression {
   private index(owner: Value, tokens: readonly Token[]): Value {
     const key = this.machine.run(tokens);
     const [target, name] = [tagged(owner), tagged(key)];
+    if (target?.kind === "record" && this.take("=")) return this.store(owner, textOf(key));
     if (target?.kind === "library" && target.name === "Dir") return this.machine.invoke(library("Dir.glob"), [key]);
     if (Array.isArray(owner) && tokens.length === 2 && tokens[1]?.text === ":")
       return owner.slice(Number(tokens[0]?.text));
@@ -206,10 +242,7 @@ export class Expression {
   private access(owner: Value, name: string): Value {
     const constant = this.bareCalls && /^[A-Z]/.test(name);
     if (constant || (!this.bareCalls && this.peek() !== "(")) {
-      const value = this.machine.member(owner, name);
-      if (this.peek() !== "=") return value;
-      this.at++;
-      return this.value();
+      return this.take("=") ? this.store(owner, name) : this.machine.member(owner, name);
     }
     return this.machine.invokeMethod(owner, name, this.callArguments());
   }
@@ -275,7 +308,7 @@ export class Expression {
     const name = this.tokens[this.at]?.kind === "name" ? this.tokens[this.at++]?.text : undefined;
     const header = this.takeUntil(({ text }) => text === "{");
     const routine = this.machine.define(header[0]?.text === "(" ? inside(header[0]) : header, this.body());
-    this.machine.set(name ?? HOLE, routine);
+    if (name) this.machine.declare(name, routine);
     return name ? routine : this.postfix(routine, false);
   }
 }

@@ -2,6 +2,7 @@ import type { Action, ScriptSetting } from "../action.js";
 import { withinBudget } from "../budget.js";
 import { javascript } from "./libraries/javascript.js";
 import { perl } from "./libraries/perl.js";
+import { php } from "./libraries/php.js";
 import { python } from "./libraries/python.js";
 import { ruby } from "./libraries/ruby.js";
 import { Machine } from "./machine.js";
@@ -11,14 +12,34 @@ import { tokenize } from "./tokenize.js";
 
 export type { InlineLanguage };
 
-const LIBRARIES = { python, javascript, perl, ruby };
+const LIBRARIES = { python, javascript, perl, ruby, php };
 
 /** The file, process and database calls that a piece of code would make. Text that it only holds or prints is data. */
-export function inlineActions(language: InlineLanguage, source: string, setting: ScriptSetting): Action[] {
+export function inlineActions(name: keyof typeof LIBRARIES, source: string, setting: ScriptSetting): Action[] {
+  // PHP's variables, strings and calls are written as Perl's are.
+  const language = name === "php" ? "perl" : name;
   return withinBudget(source, (actions, budget) => {
-    const library = LIBRARIES[language]();
-    const machine = new Machine({ language, library, setting, actions, budget, run: runStatements });
-    machine.run(tokenize(language, source, budget));
-    machine.finish();
+    const library = LIBRARIES[name]();
+    const tokens = tokenize(language, source, budget);
+    const follow = (takesFirst: boolean, found: Action[]) => {
+      const machine = new Machine({
+        language,
+        library,
+        setting,
+        actions: found,
+        budget,
+        takesFirst,
+        run: runStatements,
+      });
+      machine.run(tokens);
+      machine.finish();
+      return machine;
+    };
+    if (!follow(true, actions).hasChosen) return;
+    const others: Action[] = [];
+    follow(false, others);
+    if (JSON.stringify(others) === JSON.stringify(actions)) return;
+    actions.push({ kind: "restart" });
+    for (const action of others) actions.push(action);
   });
 }

@@ -2,9 +2,11 @@ import type { Action, ScriptSetting } from "../action.js";
 import type { Budget } from "../budget.js";
 import { baseName, HOLE, parentOf } from "../partial-text.js";
 import type { Call, Library } from "./calls.js";
+import { callClient } from "./clients.js";
 import { callMethod } from "./methods.js";
+import { Uncalled } from "./routines.js";
 import { type InlineLanguage, inside, split, type Token } from "./token.js";
-import { fieldsOf, INERT, itemsOf, library, type Routine, tagged, type Value } from "./value.js";
+import { fieldsOf, INERT, itemsOf, library, type Routine, tagged, textOf, type Value } from "./value.js";
 
 export interface Arguments {
   readonly args: Value[];
@@ -17,6 +19,8 @@ interface Surroundings {
   readonly setting: ScriptSetting;
   readonly actions: Action[];
   readonly budget: Budget;
+  /** Which value a conditional gives. A script that has one is followed once each way. */
+  readonly takesFirst: boolean;
   readonly run: (machine: Machine, tokens: readonly Token[]) => Value;
 }
 
@@ -28,8 +32,12 @@ export class Machine {
   readonly variables = new Map<string, Value>();
   /** Modules whose names can be used bare. */
   readonly opened = new Set<string>();
-  private readonly uncalled = new Map<readonly Token[], Routine>();
-  private readonly called = new Set<readonly Token[]>();
+  readonly uncalled = new Uncalled();
+  hasChosen = false;
+  /** A decorator stands before the next routine, and may call it. */
+  isDecorating = false;
+  /** What the running routine has returned, on any of its ways. */
+  returned: Value[] = [];
   private readonly running = new Set<readonly Token[]>();
   /** For each running routine, what its variables hid. */
   private readonly hidden: Map<string, Value>[] = [];
@@ -40,7 +48,40 @@ export class Machine {
     return this.world.run(this, tokens);
   }
 
+  choose(first: Value, second: Value): Value {
+    this.hasChosen ||= first !== second;
+    return this.world.takesFirst ? first : second;
+  }
+
+  /** Gives the variables that `work` sets. */
+  collect(work: () => void): Map<string, Value> {
+    return new Map([...this.replacedBy(work).keys()].map((name) => [name, this.variables.get(name)]));
+  }
+
+  /** Runs an `else` block, whose values are a choice against those that the block before it left. */
+  otherwise(block: readonly Token[]): void {
+    for (const [name, earlier] of this.replacedBy(() => this.run(block))) {
+      const later = this.variables.get(name);
+      if (typeof earlier === "string" && typeof later === "string") this.set(name, this.choose(later, earlier));
+    }
+  }
+
+  /** What the variables that `work` sets held before. */
+  private replacedBy(work: () => void): Map<string, Value> {
+    const [outer, inner] = [this.hidden.at(-1), new Map<string, Value>()];
+    this.hidden.push(inner);
+    work();
+    this.hidden.pop();
+    for (const [name, value] of inner) if (outer && !outer.has(name)) outer.set(name, value);
+    return inner;
+  }
+
   lookUp(name: string): Value {
+    this.uncalled.mention(name);
+    return this.held(name);
+  }
+
+  private held(name: string): Value {
     if (this.variables.has(name)) return this.variables.get(name);
     if (CONSTANT.test(name)) return name;
     for (const module of this.opened) {
@@ -81,13 +122,15 @@ export class Machine {
 
   set(name: string, value: Value): void {
     const hidden = this.hidden.at(-1);
-    if (hidden && !hidden.has(name)) hidden.set(name, this.lookUp(name));
+    const isField = this.world.language === "ruby" && name.startsWith("@");
+    if (hidden && !isField && !hidden.has(name)) hidden.set(name, this.held(name));
     this.variables.set(name, value);
     // Perl reads an element of `@list` as `$list[0]`.
     if (name.startsWith("@")) this.variables.set(`$${name.slice(1)}`, value);
   }
 
   member(owner: Value, name: string): Value {
+    this.uncalled.mention(name);
     if (Array.isArray(owner)) return /^-?\d+$/.test(name) ? owner.at(Number(name)) : undefined;
     if (typeof owner === "string") {
       this.world.budget.spendOnText(owner.length);
@@ -106,43 +149,74 @@ export class Machine {
 
   define(parameters: readonly Token[], body: readonly Token[]): Routine {
     const routine: Routine = { kind: "routine", parameters, body };
-    if (!this.called.has(body)) this.uncalled.set(body, routine);
+    this.uncalled.add(routine);
     return routine;
   }
 
-  /** Callbacks and methods are called by code that we do not see, so each routine is followed at least once. */
-  finish(): void {
-    for (const routine of this.uncalled.values()) this.invoke(routine, []);
+  declare(name: string, routine: Routine): void {
+    this.set(name, routine);
+    if (!this.isDecorating) this.uncalled.holdUntilMentioned(routine, name);
+    this.isDecorating = false;
   }
 
-  invoke(callee: Value, args: Value[], named = new Map<string, Value>()): Value {
+  finish(): void {
+    for (const routine of this.uncalled.all()) this.invoke(routine, []);
+  }
+
+  invoke(callee: Value, args: Value[], named = new Map<string, Value>(), self?: Value): Value {
     const target = tagged(callee);
     if (target?.kind === "library") return this.callLibrary(target.name, { args, named });
+    if (target?.kind === "record" && target.isClass) return this.instantiate(target.fields, { args, named });
     if (target?.kind !== "routine" || this.running.has(target.body)) return undefined;
-    this.uncalled.delete(target.body);
-    this.called.add(target.body);
+    const outer = this.returned;
+    this.returned = [];
+    this.uncalled.noteCall(target);
     this.running.add(target.body);
     this.hidden.push(new Map());
-    this.set("@_", args);
-    this.set(this.world.language === "perl" ? "$_" : "_1", args[0]);
-    const parameters = split(target.parameters, ",").filter(([first]) => first?.text !== "self");
-    for (const [index, parameter] of parameters.entries()) {
-      const given = args[index] ?? named.get(parameter[0]?.text ?? "");
-      this.bind(parameter, given ?? (parameter[1]?.text === "=" ? this.run(parameter.slice(2)) : undefined));
-    }
-    const result = this.run(target.body);
+    if (self) for (const name of ["self", "this", "cls"]) this.set(name, self);
+    this.bindParameters(target.parameters, { args, named });
+    const last = this.run(target.body);
+    const results = this.returned.filter((value) => value !== undefined && tagged(value)?.kind !== "library");
     for (const [name, value] of this.hidden.pop() ?? []) this.variables.set(name, value);
     this.running.delete(target.body);
-    return result;
+    this.returned = outer;
+    return results.length > 0 ? this.choose(results.at(-1), results[0]) : last;
+  }
+
+  private bindParameters(list: readonly Token[], { args, named }: Arguments): void {
+    this.set("@_", args);
+    this.set(this.world.language === "perl" ? "$_" : "_1", args[0]);
+    const parameters = split(list, ",").filter(([first]) => first?.text !== "self" && first?.text !== "cls");
+    for (const [index, parameter] of parameters.entries()) {
+      const [first = "", second] = parameter.map(({ text }) => text);
+      const equals = parameter.findIndex(({ text }) => text === "=");
+      const fallback = () => (equals > 0 ? this.run(parameter.slice(equals + 1)) : undefined);
+      if (second === "*") this.bind(parameter, { kind: "record", fields: named });
+      else if (first === "*" || first === "...") this.bind(parameter, args.slice(index));
+      else this.bind(parameter, args[index] ?? named.get(first) ?? fallback());
+    }
+  }
+
+  private instantiate(fields: ReadonlyMap<string, Value>, { args, named }: Arguments): Value {
+    this.world.budget.spend(fields.size);
+    const instance: Value = { kind: "record", fields: new Map([...fields, ...named]) };
+    this.invoke(fields.get("__init__") ?? fields.get("constructor") ?? fields.get("initialize"), args, named, instance);
+    return instance;
   }
 
   invokeMethod(owner: Value, name: string, given: Arguments): Value {
-    const kind = tagged(owner)?.kind;
-    if (kind === "inert") return INERT;
+    const target = tagged(owner);
+    if (target?.kind === "inert") return INERT;
     const fields = fieldsOf(owner, name);
     if (fields) return this.weigh(fields);
     if (name === "then") return this.invoke(given.args[0], [owner]);
-    if (kind === "library" || kind === "record") return this.invoke(this.member(owner, name), given.args, given.named);
+    const method = this.member(owner, name);
+    if (target?.kind === "library") return this.invoke(method, given.args, given.named);
+    if (target?.kind === "record") {
+      if (method) return this.invoke(method, given.args, given.named, owner);
+      if (name === "get") return this.member(owner, textOf(given.args[0])) ?? given.args[1];
+      return name === "new" ? this.invoke(owner, given.args, given.named) : undefined;
+    }
     const own = owner === undefined ? this.variables.get(name) : undefined;
     if (tagged(own)?.kind === "routine") return this.invoke(own, given.args, given.named);
     return callMethod(owner, name, this.call(given, owner));
@@ -150,9 +224,7 @@ export class Machine {
 
   private callLibrary(name: string, given: Arguments): Value {
     const handler = this.world.library.get(name.replace(/Sync$/, ""));
-    if (handler) return handler(this.call(given));
-    const method = name.slice(name.lastIndexOf(".") + 1);
-    return callMethod(undefined, method, this.call(given));
+    return handler ? handler(this.call(given)) : callClient(name, this.call(given));
   }
 
   private call({ args, named }: Arguments, owner?: Value): Call {

@@ -1,5 +1,4 @@
-import { baseName, fileAction, HOLE, parentOf, spawnAction, sqlAction, wild } from "../partial-text.js";
-import { looksLikeSql } from "../sql/index.js";
+import { baseName, parentOf, wild } from "../partial-text.js";
 import {
   type Call,
   entries,
@@ -10,15 +9,12 @@ import {
   opens,
   resolves,
   same,
-  subject,
   touches,
   transfers,
 } from "./calls.js";
+import { callClient } from "./clients.js";
 import { filtered, itemsOf, optionalText, textOf, type Value } from "./value.js";
 
-const DRIVER_CALL =
-  /^(?:exec(?:ute(?:script|many|_batch|_sql)?|_driver_sql|_params)?|query|run|prepare|raw|do|sql|unsafe|fetch|\$(?:execute|query)Raw(?:Unsafe)?)$/;
-const SAVING_CALL = /^(?:to_(?:csv|json|excel|parquet|pickle)|save|savefig|savetxt|extractall)$/;
 const PLACEHOLDER = /%[sdr]/g;
 const MAX_TEXT = 1_000_000;
 
@@ -114,23 +110,9 @@ function callListMethod(items: Value[], name: string, call: Call): Value {
   return undefined;
 }
 
-/** A database's client, a table or an archive is known by its methods, whatever library made it. */
-function callClientMethod(name: string, call: Call): Value {
-  const text = optionalText(call.arg(0, "text", "sql", "query"));
-  if (DRIVER_CALL.test(name) && text && looksLikeSql(text.replaceAll(HOLE, "unknown_")))
-    return call.emit(sqlAction(text));
-  const path = call.machine.world.language === "python" ? optionalText(subject(call)) : undefined;
-  if (path && SAVING_CALL.test(name)) return call.emit(fileAction("write", path));
-  if (path && name === "read") return call.emit(fileAction("read", path));
-  if (/^flush_?(?:all|db)$/i.test(name)) return call.emit(spawnAction(["redis-cli", name.replace("_", "")]));
-  if (/^drop_?database$/i.test(name)) return call.emit(spawnAction(["mongosh", "--eval", "db.dropDatabase()"]));
-  if (/^drop_?collection$/i.test(name)) return call.emit(spawnAction(["mongosh", "--eval", "db.collection.drop()"]));
-  return undefined;
-}
-
 export function callMethod(owner: Value, name: string, call: Call): Value {
   if (Array.isArray(owner)) return callListMethod(owner, name, call);
-  if (typeof owner !== "string") return callClientMethod(name, call);
+  if (typeof owner !== "string") return callClient(name, call);
   const args = [owner, ...call.args];
   const arg = (index: number, ...names: string[]) => (index === 0 ? owner : call.arg(index - 1, ...names));
   return methodsOfText().get(name)?.({ ...call, args, arg });

@@ -11,7 +11,10 @@ export function runStatements(machine: Machine, tokens: readonly Token[]): Value
   return machine.world.budget.nested(() => {
     machine.world.budget.spend(tokens.length);
     let value: Value;
-    for (const statement of split(tokens, ";")) value = runStatement(machine, statement);
+    const statements = split(tokens, ";");
+    // These may be called above where they stand.
+    if (statements.length > 1) for (const each of statements.filter(isHoisted)) runStatement(machine, each);
+    for (const statement of statements) value = runStatement(machine, statement);
     return value;
   });
 }
@@ -22,6 +25,13 @@ function runStatement(machine: Machine, tokens: readonly Token[]): Value {
   if (language === "python" && (first === "import" || first === "from")) return importPython(machine, tokens);
   if (language === "javascript" && first === "import" && tokens.at(-2)?.text === "from")
     return importJavaScript(machine, tokens);
+  if (first === "return" && tokens.length > 1) {
+    const value = new Expression(machine, tokens).all();
+    machine.returned.push(value);
+    return value;
+  }
+  if (language === "python" && first === "@")
+    machine.isDecorating = !/^(?:static|class)method$/.test(tokens[1]?.text ?? "");
   if (first === "include" && tokens[1]) return void machine.opened.add(tokens[1].text);
   const trailing = language === "perl" || language === "ruby" ? tokens.findIndex(isCondition) : -1;
   if (trailing > 0) narrow(machine, tokens.slice(trailing));
@@ -37,6 +47,10 @@ function runStatement(machine: Machine, tokens: readonly Token[]): Value {
   return new Expression(machine, tokens).all();
 }
 
+const isHoisted = (tokens: readonly Token[]) =>
+  tokens.length <= 5 &&
+  tokens.at(-1)?.text === "{" &&
+  tokens.slice(0, 2).some(({ text }) => text === "function" || text === "sub");
 const isLoop = ({ text }: Token) => text === "for" || text === "foreach";
 const isCondition = ({ text }: Token) => text === "if" || text === "unless";
 

@@ -13,7 +13,8 @@ export type Value =
   | string
   | Value[]
   | Routine
-  | { readonly kind: "record"; readonly fields: ReadonlyMap<string, Value> }
+  /** A dictionary, an object, or a class, which is the record that its instances start from. */
+  | { readonly kind: "record"; readonly fields: Map<string, Value>; readonly isClass?: boolean }
   /** Something that the script did not define, by its dotted name: `os.path.join`. */
   | { readonly kind: "library"; readonly name: string }
   /** Something whose methods touch nothing: a pattern, a database in memory. */

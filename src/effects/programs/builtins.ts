@@ -71,12 +71,10 @@ export const builtinPrograms = (): Programs => ({
     call.run.isTransparent = true;
     return options.has("-v -V") ? undefined : start(options.operands, call.scope, call.walk, call.stdin);
   },
-  echo: prints(({ args }) => {
-    const first = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
-    const flags = args.slice(0, first < 0 ? undefined : first).join("");
-    const text = first < 0 ? "" : args.slice(first).join(" ");
-    return (flags.includes("e") ? withEscapes(text) : text) + (flags.includes("n") ? "" : "\n");
-  }),
+  echo: (call) => {
+    if (!call.args.every(isKnown)) call.showEnvironment();
+    return prints(echoed)(call);
+  },
   printf: (call) => {
     const options = call.options("-v", true);
     const [format = "", ...values] = options.operands;
@@ -114,6 +112,13 @@ function prints(output: (call: Invocation) => string): Program {
     call.run.isTransparent = true;
     return () => output(call);
   };
+}
+
+function echoed({ args }: Invocation): string {
+  const first = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
+  const flags = args.slice(0, first < 0 ? undefined : first).join("");
+  const text = first < 0 ? "" : args.slice(first).join(" ");
+  return (flags.includes("e") ? withEscapes(text) : text) + (flags.includes("n") ? "" : "\n");
 }
 
 function dirname(file: string): string {

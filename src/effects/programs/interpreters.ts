@@ -1,8 +1,9 @@
 import type { Language } from "../action.js";
-import { Options } from "../options.js";
+import { isOneOf, Options } from "../options.js";
 import { UNKNOWN } from "../unknown.js";
 import { followPatch } from "../walk/actions.js";
 import type { Invocation, Program, Programs } from "../walk/invocation.js";
+import type { Scope } from "../walk/scope.js";
 import type { Stream } from "../walk/walk.js";
 import { otherProgram } from "./other.js";
 
@@ -32,17 +33,40 @@ export const interpreterPrograms = (): Programs => ({
       .filter((arg, at, all) => arg !== "-p" || all[at + 1] !== "-e");
     const options = new Options(
       args,
-      "-e -p --eval --print -r --require --import --loader --input-type --env-file",
+      "-e -p --eval --print -r --require --import --loader --input-type --env-file --env-file-if-exists",
       true,
     );
     const code = options.value("-e -p --eval --print");
-    return code === undefined
-      ? runFile(call, "javascript", options.operands)
-      : call.script("javascript", code, options.operands);
+    const preloaded = options.values("-r --require --import").includes("dotenv/config") ? [".env"] : [];
+    const envFiles = [...options.values("--env-file --env-file-if-exists"), ...preloaded];
+    const scope = call.loadEnvironment(envFiles, call.scope.fork(call.cwd));
+    if (code === undefined) return runFile(call, "javascript", options.operands, scope);
+    const prints = call.args.some((arg) => isOneOf(arg, "-p -pe --print"));
+    if (prints && code.includes("process.env")) call.showEnvironment(scope);
+    return call.script("javascript", code, options.operands, scope);
   },
   deno: (call) => {
     const [verb, ...rest] = call.options().operands;
     return verb === "eval" ? call.script("javascript", rest[0] ?? "", rest.slice(1)) : otherProgram(call);
+  },
+  php: (call) => {
+    const options = call.options("-r -d -c -S -t", true);
+    const code = options.value("-r");
+    if (code !== undefined) return call.script("php", code, options.operands);
+    return options.has("-l -S -v -m -i") ? undefined : runFile(call, "php", options.operands);
+  },
+  "manage.py django-admin": (call) => {
+    const options = call.options("-c --command --settings --database");
+    const [verb] = options.operands;
+    if (verb === "dbshell") return call.start(["psql", ...call.args.slice(1).filter((arg) => arg !== "--")]);
+    if (!isOneOf(verb, "shell shell_plus")) return otherProgram(call);
+    return call.script("python", options.value("-c --command") ?? call.stdin());
+  },
+  rails: (call) => {
+    const [verb, code = "-"] = call.options("-e --environment").operands;
+    if (isOneOf(verb, "dbconsole db")) return call.start(["psql"]);
+    if (!isOneOf(verb, "runner r console c")) return otherProgram(call);
+    return code === "-" || code.endsWith(".rb") ? runFile(call, "ruby", [code]) : call.script("ruby", code);
   },
   perl: lineEditor("perl", "-e -E -I -i? -M? -m? -F? -x? -C?"),
   ruby: lineEditor("ruby", "-e -I -r -C -i? -F? -x?"),
@@ -74,9 +98,14 @@ export function writtenScript(call: Invocation): Stream | undefined {
 }
 
 /** Code on standard input, or in a file that the call wrote. Any other script is not looked into. */
-function runFile(call: Invocation, language: Language, [file = "-", ...args]: readonly string[]): Stream | undefined {
+function runFile(
+  call: Invocation,
+  language: Language,
+  [file = "-", ...args]: readonly string[],
+  scope?: Scope,
+): Stream | undefined {
   const source = call.open(file)();
-  if (source !== UNKNOWN) return call.script(language, source, args);
+  if (source !== UNKNOWN) return call.script(language, source, args, scope);
   // A framework's script, such as manage.py, is known by its name.
   if (/(?:^|\/)(?:manage\.py|hookline\.cjs|node_modules\/\.bin\/[\w-]+)$/.test(file))
     return call.start([file, ...args]);

@@ -84,6 +84,7 @@ function inContainer(call: Invocation, args: readonly string[], isThrowaway: boo
     { name, mounts, isThrowaway },
     resolved(CONTAINER_FOLDER, options.value("-w --workdir") ?? "."),
   );
+  call.loadEnvironment(options.values("--env-file"), scope);
   for (const [variable = "", value] of options.values("-e --env").map((each) => each.split(/=(.*)/s))) {
     if (value !== undefined) scope.set(variable, value);
   }

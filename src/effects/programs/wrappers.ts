@@ -3,6 +3,7 @@ import { subcommandOf } from "../subcommands.js";
 import { UNKNOWN } from "../unknown.js";
 import { type Invocation, type Program, type Programs, start } from "../walk/invocation.js";
 import { concatenated, linesOf, type Stream, unknownStream } from "../walk/walk.js";
+import { otherProgram } from "./other.js";
 
 interface Wrapper {
   /** Its flags that take a value. */
@@ -12,6 +13,9 @@ interface Wrapper {
   /** The flags that give the command's folder, and those that give the command as shell text. */
   readonly folder?: string;
   readonly script?: string;
+  /** The flags that name a file which it writes, and one from which it fills the environment. */
+  readonly output?: string;
+  readonly envFile?: string;
   /** The flags with which it runs nothing. */
   readonly idle?: string;
   /** It adds nothing to what the command may do. */
@@ -20,7 +24,8 @@ interface Wrapper {
 
 const NPX: Wrapper = { valued: "-p --package -w --workspace --prefix --registry --cache", script: "-c --call" };
 const UV_RUN: Wrapper = {
-  valued: "--with --from --python -p --project --package --extra --group --env-file --index --with-requirements",
+  valued: "--with --from --python -p --project --package --extra --group --index --with-requirements",
+  envFile: "--env-file",
   folder: "--directory",
 };
 const CONDA_RUN: Wrapper = { valued: "-n --name -p --prefix", folder: "--cwd" };
@@ -35,15 +40,18 @@ export const wrapperPrograms = (): Programs => ({
   env: wrapper({ valued: "-u --unset -P", folder: "-C --chdir", script: "-S --split-string", isTransparent: true }),
   "timeout gtimeout": wrapper({ valued: "-k -s --kill-after --signal", skips: 1, isTransparent: true }),
   "nice ionice": wrapper({ valued: "-n -c --adjustment --class", isTransparent: true }),
-  "time gtime": wrapper({ valued: "-f -o --format --output", isTransparent: true }),
+  "time gtime": wrapper({ valued: "-f --format", output: "-o --output", isTransparent: true }),
   "nohup setsid chronic unbuffer noglob nocorrect": wrapper({ isTransparent: true }),
   stdbuf: wrapper({ valued: "-i -o -e", isTransparent: true }),
   "busybox toybox shx cross-env fakeroot torsocks proxychains proxychains4 winpty rlwrap": wrapper({}),
   caffeinate: wrapper({ valued: "-t -w" }),
   "taskset chrt gosu su-exec setuidgid": wrapper({ skips: 1 }),
-  "strace ltrace": wrapper({ valued: "-e -o -p -s -u -E" }),
+  "strace ltrace": wrapper({ valued: "-e -p -s -u -E", output: "-o" }),
   "xvfb-run systemd-run sshpass": wrapper({ valued: "-n -s -p -f -u --unit" }),
-  "dotenv env-cmd": wrapper({ valued: "-e -f -c -v" }),
+  "dotenv env-cmd dotenvx": dotenv,
+  printenv: (call) => call.showEnvironment(),
+  "microk8s k3s k0s minikube": (call) =>
+    call.args[0] === "kubectl" ? call.start(call.args.filter((arg, at) => at !== 1 || arg !== "--")) : undefined,
   "su runuser": (call) => {
     const options = call.options("-c --command -s --shell -u -g");
     const script = options.value("-c --command");
@@ -53,6 +61,7 @@ export const wrapperPrograms = (): Programs => ({
   "flock script": (call) => {
     const script = call.options("-c --command -w -E").value("-c --command");
     const { operands } = call.options("-w -E --timeout", true);
+    if (call.name === "script") call.write(call.options("-c --command -t?").operands[0]);
     const isOwnFlag = operands.length < 2 || operands[1]?.startsWith("-");
     return script !== undefined && isOwnFlag ? call.script("posix", script) : call.start(operands.slice(1));
   },
@@ -72,7 +81,11 @@ export const wrapperPrograms = (): Programs => ({
     const { name, args, leading } = subcommandOf(call.name, call.args);
     call.enter(leading.value("-C --dir --cwd --prefix"));
     if (name === "init") call.write("package.json");
-    if (isOneOf(name, "install i ci add")) call.write("node_modules", { recursive: true, manner: "some" });
+    if (isOneOf(name, "install i ci add"))
+      call.write(`${new Options(args, "--prefix").value("--prefix") ?? "."}/node_modules`, {
+        recursive: true,
+        manner: "some",
+      });
     if (isOneOf(name, "exec x dlx")) return runPackage(call, args, NPX);
     if (call.name === "bun" && leading.has("-e --eval -p --print")) return call.script("javascript", name, args);
     // These three also run a package's program by its bare name.
@@ -80,13 +93,13 @@ export const wrapperPrograms = (): Programs => ({
       name,
       "rimraf prisma prettier eslint biome cdk sls serverless wrangler supabase hookline knex sequelize typeorm drizzle-kit vercel firebase",
     );
-    return call.name !== "npm" && isProgram ? call.start([name, ...args]) : undefined;
+    return call.name !== "npm" && isProgram ? call.start([name, ...args]) : otherProgram(call);
   },
   "uv poetry pipenv pdm hatch rye pipx pixi": subcommand("run", UV_RUN),
   "conda mamba micromamba": subcommand("run", CONDA_RUN),
   "bundle rbenv pyenv asdf composer": subcommand("exec", {}),
   direnv: subcommand("exec", { skips: 1 }),
-  "mise aws-vault op doppler infisical dotenvx chamber railway": (call) => {
+  "mise aws-vault op doppler infisical chamber railway": (call) => {
     const separator = call.args.indexOf("--");
     if (separator >= 0) return call.start(call.args.slice(separator + 1));
     return call.name === "railway" && call.args[0] === "run" ? call.start(call.args.slice(1)) : undefined;
@@ -113,7 +126,7 @@ function subcommand(verb: string, row: Wrapper): Program {
     const { name, args, leading } = subcommandOf(call.name, call.args);
     call.enter(leading.value("--directory -C"));
     if (name === "tool" && args[0] === verb) return runPackage(call, args.slice(1), row);
-    return name === verb ? unwrap(call, args, row) : undefined;
+    return name === verb ? unwrap(call, args, row) : otherProgram(call);
   };
 }
 
@@ -123,12 +136,14 @@ function runPackage(call: Invocation, args: readonly string[], row: Wrapper): St
 }
 
 function unwrap(call: Invocation, args: readonly string[], row: Wrapper, rename = (word: string) => word) {
-  const options = new Options(args, [row.valued, row.folder, row.script].join(" "), true);
+  const options = new Options(args, [row.valued, row.folder, row.script, row.output, row.envFile].join(" "), true);
   if (row.idle && options.has(row.idle)) return undefined;
   call.enter(row.folder && options.value(row.folder));
   const script = row.script && options.value(row.script);
   if (script) return call.script("posix", [script, ...options.operands].join(" "));
   const scope = call.scope.fork(call.cwd);
+  if (row.output) call.write(options.values(row.output));
+  if (row.envFile) call.loadEnvironment(options.values(row.envFile), scope);
   const words = options.operands.slice(row.skips ?? 0);
   const first = words.findIndex((word) => !/^\w+=|^--?$/.test(word));
   const assigned = words.slice(0, first < 0 ? undefined : first).flatMap((word) => {
@@ -136,9 +151,25 @@ function unwrap(call: Invocation, args: readonly string[], row: Wrapper, rename 
     if (value !== undefined) scope.set(name, value);
     return value === undefined ? [] : name;
   });
+  if (first < 0 && call.name === "env") call.showEnvironment();
   if (first < 0) return call.name === "sudo" && options.has("-s -i") ? call.script("posix", call.stdin()) : undefined;
   call.run.isTransparent = row.isTransparent;
   return start([rename(words[first] ?? ""), ...words.slice(first + 1)], scope, call.walk, call.stdin, assigned);
+}
+
+/** The launchers of this name, for Node, Python and Ruby, also have commands that print and edit the file. */
+function dotenv(call: Invocation): Stream | undefined {
+  const [named, valued] = ["-e -f --file --env-file", "-c -v -p"];
+  const leading = call.options(`${named} ${valued}`, true);
+  const [verb, ...rest] = leading.operands;
+  const isVerb = isOneOf(verb, "run get list set unset encrypt decrypt");
+  const options = isVerb ? new Options(rest, named, verb === "run") : leading;
+  const given = [...leading.values(named), ...options.values(named)];
+  const files = given.length > 0 ? given : [".env"];
+  if (isVerb && verb !== "run") call.touch(isOneOf(verb, "get list") ? "read" : "write", files);
+  else if (leading.has("-p")) call.read(files);
+  else return call.start(options.operands, call.loadEnvironment(files, call.scope.fork(call.cwd)));
+  return undefined;
 }
 
 function xargs(call: Invocation): Stream {

@@ -13,6 +13,9 @@ import { followShell } from "./nodes.js";
 import type { Scope } from "./scope.js";
 import { type Site, type Stream, unknownStream, type Walk } from "./walk.js";
 
+const PRINTS_ENVIRONMENT =
+  /(?:console\.\w+|print|puts|stdout\.write)\b[^;\n]{0,200}(?:process\.env|os\.(?:environ|getenv)|\bENV\b)/;
+
 /** Records what `source` would do when `call` runs it. */
 export function followScript(language: Language, source: string, scope: Scope, call: Invocation): Stream {
   const { walk } = call;
@@ -20,6 +23,7 @@ export function followScript(language: Language, source: string, scope: Scope, c
   if (source.includes(DOWNLOADED)) walk.runsDownload = true;
   const setting = { variable: (name: string) => known(scope.text(name)), args: scope.args.map(known) };
   const inner = new Invocation(call.word, call.run, scope, walk, unknownStream);
+  if (scope.envFiles.length > 0 && PRINTS_ENVIRONMENT.test(source)) call.showEnvironment(scope);
   walk.deeper(() => {
     for (const action of lower(language, source, setting)) perform(action, inner);
   });
@@ -69,6 +73,12 @@ function perform(action: Action, call: Invocation): void {
       break;
     case "sql":
       call.query(sqlStatements(action.text), []);
+      break;
+    case "destroy":
+      call.query([{ effect: "destroy", verb: action.verb, targets: [] }], []);
+      break;
+    case "restart":
+      call.cwd = scope.cwd;
       break;
     case "unparsed":
       walk.unparsed.push(action.text);

@@ -90,14 +90,29 @@ export class Invocation {
 
   /** Reads a file, and gives its text if this call wrote it. */
   open(file: string): Stream {
-    if (file === "-" || file === "/dev/stdin") return this.stdin;
+    if (file === "-" || file === "/dev/stdin" || file === "/dev/fd/0") return this.stdin;
     this.read(file);
     return this.walk.textOf(file, this);
+  }
+
+  /** Fills the environment of `scope` from files, which stay unread until something prints it. */
+  loadEnvironment(files: readonly string[], scope: Scope): Scope {
+    scope.envFiles = [...scope.envFiles, ...files.flatMap((file) => this.walk.localPath(file, this) ?? [])];
+    return scope;
+  }
+
+  showEnvironment({ envFiles } = this.scope): void {
+    for (const file of envFiles) this.walk.touch("read", file, { cwd: "/", host: undefined }, { run: this.run });
   }
 
   /** Starts another program, in a process of its own. */
   start(argv: readonly string[], scope = this.scope.fork(this.cwd), stdin = this.stdin): Stream {
     return start(argv, scope, this.walk, stdin);
+  }
+
+  /** The program that started just before this one, which in a pipeline is what feeds it. */
+  get previous(): Run | undefined {
+    return this.walk.runs[this.walk.runs.lastIndexOf(this.run) - 1];
   }
 
   /** Runs text as code, in a process of its own. */

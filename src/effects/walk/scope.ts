@@ -26,6 +26,8 @@ export class Scope {
   args: readonly string[] = [UNKNOWN];
   /** What `pushd` has put aside. */
   folders: readonly string[] = [];
+  /** The files from which a launcher has filled the environment, as `--env-file` does. */
+  envFiles: readonly string[] = [];
   /** `exit`, `return`, `continue` or `break` was reached, so no later step sees this state. */
   hasLeft = false;
   readonly variables = new Map<string, Value>();
@@ -46,6 +48,7 @@ export class Scope {
     const scope = new Scope(cwd, this.home, this, this.host);
     scope.args = this.args;
     scope.folders = this.folders;
+    scope.envFiles = this.envFiles;
     return scope;
   }
 

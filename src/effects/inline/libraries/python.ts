@@ -14,6 +14,7 @@ import {
   links,
   names,
   opens,
+  opensArchive,
   parent,
   resolves,
   runsProgram,
@@ -41,7 +42,10 @@ const splitsWords: Handler = ({ args }) =>
 
 export const python = () =>
   libraryOf([
-    ["", "open io.open codecs.open os.open gzip.open tarfile.open zipfile.ZipFile", opens],
+    ["", "open io.open codecs.open os.open gzip.open bz2.open lzma.open aiofiles.open h5py.File", opens],
+    ["", "tarfile.open zipfile.ZipFile", opensArchive],
+    ["", "git.Repo", () => library("git.Repo")],
+    ["logging.", "basicConfig", (call) => touchPaths(call, "write", call.option("filename") ?? [])],
     ["", "str list sorted tuple set reversed iter os.fspath shlex.quote sqlalchemy.text textwrap.dedent", same],
     ["", "exec eval", evaluates],
     ["", "__import__ importlib.import_module", ({ args }) => library(textOf(args[0]))],
@@ -71,7 +75,12 @@ export const python = () =>
     ["shutil.", "copy copy2 copyfile", transfers("copy")],
     ["shutil.", "copytree", transfers("copy", true)],
     ["shutil.", "move", transfers("move")],
-    ["shutil.", "chown make_archive", touches("write")],
+    ["shutil.", "chown", touches("write")],
+    [
+      "shutil.",
+      "make_archive",
+      (call) => touches("write")(call) ?? touchPaths(call, "read", call.arg(2, "root_dir") ?? ".", true),
+    ],
     ["shutil.", "unpack_archive", (call) => touchPaths(call, "write", call.arg(1, "extract_dir") ?? ".")],
     ["subprocess.", "run call check_call check_output Popen", subprocess],
     ["", "subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell", runsShell],
@@ -80,7 +89,7 @@ export const python = () =>
     ["glob.", "glob iglob", globs],
     ["tempfile.", "mkdtemp mktemp TemporaryDirectory", temporary],
     ["tempfile.", "gettempdir", () => "/tmp"],
-    ["", "sqlite3.connect duckdb.connect sqlalchemy.create_engine", connects],
+    ["", "sqlite3.connect duckdb.connect sqlalchemy.create_engine sqlmodel.create_engine", connects],
     [
       "fileinput.",
       "input FileInput",
@@ -88,6 +97,6 @@ export const python = () =>
     ],
     ["dotenv.", "load_dotenv dotenv_values get_key", (call) => touchPaths(call, "read", subject(call) ?? ".env")],
     ["dotenv.", "set_key unset_key", touches("write")],
-    ["pandas.", "read_csv read_json read_table", touches("read")],
+    ["pandas.", "read_csv read_json read_table read_fwf", touches("read")],
     ["urllib.request.", "urlretrieve", links],
   ]);
