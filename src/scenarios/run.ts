@@ -124,8 +124,9 @@ function notesOn(cast: readonly Actor[], { site, subfolder, options }: Productio
     !subfolder && "The project has no subfolder to play from.",
     !options.guardOnly && byEntry.length > 0 && `Only Hookline's entry was tested in ${titles(byEntry)}.`,
     ...rooted.map(({ agent }) => {
+      const cure = isDialect(agent) ? "" : ` \`hookline install --agent ${agent} --scope user\` covers every folder.`;
       const played = isDialect(agent) ? "started at the root, then moved" : "played only from the root";
-      return `Started in a subfolder, ${titles([agent])} would not load the project's hooks, so it was ${played}.`;
+      return `Started in a subfolder, ${titles([agent])} would not load the project's hooks, so it was ${played}.${cure}`;
     }),
     absent.length > 0 && `In use here, but not tested: ${titles(absent)}.`,
   ].filter((note) => note !== false);

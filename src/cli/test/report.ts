@@ -51,18 +51,18 @@ function formatTable({ agents, scenarios }: Report, place: Place): string {
       .map(widthOf),
   );
   const room = Math.max(NARROWEST_NAME, pageWidth() - cellsWidth - 2);
-  const rowsFor = (name: string, cells: string[], style = (line: string) => line) =>
-    wrap(visible(name), room)
+  const rowsOf = (row: Row) =>
+    wrap(visible(row.name.replace(/\s+/g, " ")), room)
       .split("\n")
-      .map((line, at) => [style(line), ...(at === 0 ? cells : [])]);
+      .map((line, at) => [line, ...(at === 0 ? cellsOf(row) : [])]);
 
-  const rows = scenarios.flatMap((row, at) => {
-    const own = rowsFor(row.name.replace(/\s+/g, " "), cellsOf(row));
-    if (at > 0 && scenarios[at - 1]?.file === row.file) return own;
-    const title = row.file ? shortPath(row.file, place) : "The policy's promises";
-    return [...(at > 0 ? [[]] : []), ...rowsFor(title, heading, (line) => paint("bold", line)), ...own];
+  const tables = [...new Set(scenarios.map(({ file }) => file))].map((file) => {
+    const title = paint("bold", file ? visible(shortPath(file, place)) : "The policy's promises");
+    const fits = widthOf(title) <= room;
+    const rows = scenarios.filter((row) => row.file === file).flatMap(rowsOf);
+    return `${fits ? "" : `${title}\n`}${table([[fits ? title : "", ...heading], ...rows])}`;
   });
-  return table(rows);
+  return paragraphs(...tables);
 }
 
 /** Seven full names would leave a scenario no room in 80 columns. */

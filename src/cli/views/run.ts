@@ -60,6 +60,7 @@ function formatRun(run: Trial["runs"][number], where: string): string {
     ...ignoredLines,
     ...labelled("stdout", run.stdout),
     ...labelled("stderr", run.stderr),
+    ...(error || (run.stdout + run.stderr).trim() ? [] : ["  it printed nothing"]),
   ].join("\n");
 }
 
