@@ -21,7 +21,7 @@ export async function checkSource(source: Source, rules: readonly Rule[], script
         findings.push(place(rule, { keys, ...remark, edits, file, agent }));
       }
     };
-    if (!source.fault || rule.id === "syntax-error") note(rule.file?.(source));
+    note(source.fault ? rule.unparsed?.(source, source.fault) : rule.file?.(source));
     note(await rule.together?.(entries));
     for (const group of rule.group ? groups : []) note(await rule.group?.(group), [...group.keys, "matcher"]);
     for (const entry of entries) {

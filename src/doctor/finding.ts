@@ -2,7 +2,7 @@ import { jsonPath } from "../dialects/diagnostic.js";
 import type { AgentName } from "../model/agent.js";
 import type { KeyPath } from "../store/toml-lines.js";
 import type { Edit, Mark, PlacedRemark, Rule, Severity } from "./rule.js";
-import type { Document, Span } from "./sources/document.js";
+import type { Document, Found, Span } from "./sources/document.js";
 import { type Excerpt, excerpter } from "./sources/lines.js";
 
 export interface Finding {
@@ -67,14 +67,18 @@ function spanOf(document: Document, { keys = [], offset, line, onKey, mark }: Pl
     const end = lines.join("\n").length;
     return text ? { start: end - (lines.at(-1) ?? "").trimStart().length, end } : undefined;
   }
-  const found = keys
-    .map((_, cut) => keys.slice(0, keys.length - cut))
-    .reduce<ReturnType<Document["find"]>>((first, each) => first ?? document.find(each), undefined);
+  // A handler's opening brace says less than its command does.
+  const found = (typeof keys.at(-1) === "number" && document.find([...keys, "command"])) || nearest(document, keys);
   if (!found) return undefined;
   const { key, value } = found;
   const written = text.slice(value.start, value.end);
   if (key && (onKey || /^[[{]\s*\n/.test(written))) return key;
   return (mark && !mark.script && within(written, value.start, mark.text)) || value;
+}
+
+/** The value or, for one that is missing, what should have held it. */
+function nearest(document: Document, keys: KeyPath): Found | undefined {
+  return keys.length > 0 ? (document.find(keys) ?? nearest(document, keys.slice(0, -1))) : undefined;
 }
 
 /** Where a piece of a string stands in the string as it is written, with or without escapes. */

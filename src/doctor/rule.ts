@@ -63,6 +63,8 @@ export interface Rule {
   readonly personal?: boolean;
   /** A note that is printed without `--all`. */
   readonly isAlwaysShown?: boolean;
+  /** Asked instead of the other checks, of a file that does not parse. */
+  unparsed?(source: Source, fault: NonNullable<Source["fault"]>): Remark;
   file?(source: Source): Said<Remark>;
   group?(group: Group): Said<Remark> | Promise<Said<Remark>>;
   hook?(entry: Entry): Said<Remark>;

@@ -408,6 +408,16 @@ const CASES: [string, object, object][] = [
     { "hookline.toml": '[[before_stop]]\nrun = "make && ./h.sh"\n' },
   ],
   ["program-missing", claude(before("no-such-guard --strict")), claude(before("node --version"))],
+  [
+    "plain-text-on-stop",
+    codex(on("Stop", RUN_SH), sh("echo Checking")),
+    codex(on("Stop", RUN_SH), sh("exec >&2\necho Checking")),
+  ],
+  [
+    "env-var-never-set",
+    codex(before(RUN_SH), sh('if [ -z "$CLAUDE_PROJECT_DIR" ]; then\n  exit 0\nfi')),
+    codex(before(RUN_SH), sh('if [ -z "$CLAUDE_PROJECT_DIR" ]; then\n  root=.\nfi')),
+  ],
   ["not-installed", { "hookline.toml": "" }, {}],
 ];
 

@@ -77,6 +77,7 @@ export function endingsOf(body: Node, markOf: (piece: string) => Mark): Ending[]
       return undefined;
     }
     const stream = streamOf(command.redirects, state.stream);
+    if (programOf(command) === "exec" && command.words.length === 1) return { ...state, stream };
     const printed = stream && printedBy(command);
     if (!stream || !printed) return state;
     const print = { text: printed.text, stream, mark: markOf(printed.source) };

@@ -14,7 +14,10 @@ const inventedOutputField: Rule = {
   severity: "error",
   summary: "The hook prints a field that the agent does not read. In Codex, that voids the whole answer.",
   together: eachEnding(({ prints, exitCode }, entry) => {
-    for (const { text, stream, mark } of prints.filter(isJson)) {
+    const answers = prints.filter(isJson);
+    for (const { text, stream, mark } of answers.sort(
+      (a, b) => Number(a.stream === "stderr") - Number(b.stream === "stderr"),
+    )) {
       const invented = lossesIn(entry, text).filter(isInvented);
       const [first] = invented;
       if (!first) continue;
@@ -116,9 +119,11 @@ const plainTextOnStop: Rule = {
       return undefined;
     if (!/^[^\uE000\\]*\p{L}{2}/u.test(first.text)) return undefined;
     const isCodex = entry.agent === "codex";
+    // A branch may print its findings and leave the exit 2 to a later line.
+    const mayBlock = ending.exitCode === undefined && code.endings.some(({ exitCode }) => exitCode === 2);
     return {
       mark: first.mark,
-      severity: !isCodex && code.script ? "note" : undefined,
+      severity: mayBlock || (!isCodex && code.script) ? "note" : undefined,
       message: isCodex
         ? `Codex takes plain text on ${entry.event} for a failed hook, and the model never sees it.`
         : `Claude Code does not pass plain text on ${entry.event} to the model.`,

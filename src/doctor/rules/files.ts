@@ -5,20 +5,21 @@ import { isObject } from "../../model/json.js";
 import type { KeyPath } from "../../store/toml-lines.js";
 import { keysOf } from "../finding.js";
 import type { Edit, Remark, Rule } from "../rule.js";
+import { causeOf, damageTo } from "../sources/diagnostics.js";
 import { countHooks, tableOf } from "../sources/entries.js";
 import type { Source } from "../sources/source.js";
-import { counted, sentence, titleOf } from "../wording.js";
+import { valueIn } from "../sources/source.js";
+import { sentence, titleOf } from "../wording.js";
 
 const syntaxError: Rule = {
   id: "syntax-error",
   severity: "error",
   summary: "The file does not parse, so none of its hooks run.",
-  file: (source) =>
-    source.fault && {
-      offset: source.fault.offset,
-      message: `The file does not parse: ${source.fault.message}. ${damageTo(source)}`,
-      fix: "Correct it by hand; --fix leaves a file that does not parse alone.",
-    },
+  unparsed: (source, { offset, message }) => ({
+    offset,
+    message: `The file does not parse: ${message}. ${damageTo(source)}`,
+    fix: "Correct it by hand; --fix leaves a file that does not parse alone.",
+  }),
 };
 
 const unreadableFile: Rule = {
@@ -84,15 +85,6 @@ const duplicateKey: Rule = {
 
 export const FILE_RULES = [syntaxError, unreadableFile, byteOrderMark, fileDropped, hookSkipped, duplicateKey];
 
-/** What the loss of the file means, in a sentence. `keys` lead to the mistake. */
-export function damageTo(source: Source, keys: KeyPath = []): string {
-  const isInHook = keys[0] === "hooks" && keys.length > 2 && keys.at(-1) !== "matcher";
-  const count = countHooks(source) - (isInHook ? 1 : 0);
-  if (source.format === "toml") return "Codex refuses to start with this file, so no hook runs.";
-  const loss = count > 0 ? `: this disables ${counted(count, isInHook ? "other hook" : "hook")}` : "";
-  return `${titleOf(source)} drops the whole file${loss}.`;
-}
-
 /** The agent's complaints that no rule of their own explains better. */
 function faultsOf(source: Source, ...damages: Diagnostic["damage"][]): Diagnostic[] {
   return source.diagnostics.filter(
@@ -111,22 +103,6 @@ function isFlat(source: Source, keys: KeyPath): boolean {
     isGroupList &&
     isObject(value) &&
     ("command" in value || "type" in value || keys.length === 2)
-  );
-}
-
-export function valueIn({ data }: Source, keys: KeyPath): unknown {
-  return keys.reduce<unknown>((parent, key) => (parent as Record<string | number, unknown> | undefined)?.[key], data);
-}
-
-export function causeOf({ message, file }: Diagnostic): string {
-  const bare = message
-    .replace(/^failed to parse.*? config /, "")
-    .replace(`${file}: `, message.includes(` in ${file}`) ? "\0" : "");
-  return sentence(
-    bare
-      .replace(" in \0", ": ")
-      .replace(` in ${file}`, "")
-      .replace(/ at line \d+ column \d+$/, ""),
   );
 }
 

@@ -9,9 +9,8 @@ import type { Edit, Remark, Rule } from "../rule.js";
 import type { Entry } from "../sources/entries.js";
 import { EVENTS } from "../sources/events.js";
 import { matchesTools, testOf } from "../sources/matching.js";
-import { dialectOf } from "../sources/source.js";
+import { dialectOf, valueIn } from "../sources/source.js";
 import { titleOf } from "../wording.js";
-import { valueIn } from "./files.js";
 import { projectAnchorOf } from "./paths.js";
 import { codesByHook } from "./reach.js";
 
@@ -110,7 +109,9 @@ function unsetRemark(use: VariableUse, code: Code, entry: Entry): Remark | undef
   if (PROJECT_VARIABLE.test(name) && !projectVariablesOf(entry).includes(name)) {
     const anchor = projectAnchorOf(entry);
     const effect = fallback ? "the hook works only from the project's root" : "this is empty text";
-    const isTested = code.script && (!code.shell || new RegExp(`-[nz] "?\\$\\{?${name}`).test(code.text));
+    // A script that tests the variable has another way to the folder, unless it just gives up.
+    const test = new RegExp(`-[nz] "?\\$\\{?${name}\\b(?![^\\n]*\\s*exit\\b)`);
+    const isTested = code.script && (!code.shell || test.test(code.text));
     if (isTested && !mark.text.includes("[")) return undefined;
     return {
       mark,

@@ -3,13 +3,12 @@ import { rowOf } from "../../dialects/shape.js";
 import { CODEX_SPAWN_TOOL, VOCABULARY } from "../../dialects/vocabulary.js";
 import { keysOf } from "../finding.js";
 import type { Edit, Remark, Rule } from "../rule.js";
+import { diagnosed } from "../sources/diagnostics.js";
 import type { Group } from "../sources/entries.js";
 import { alternativesOf, MAIN_TOOLS, matchesTools, TOOLS, testOf } from "../sources/matching.js";
-import { dialectOf } from "../sources/source.js";
+import { dialectOf, valueIn } from "../sources/source.js";
 import { isRespelling, nameMeant } from "../spelling.js";
 import { listed, titleOf } from "../wording.js";
-import { valueIn } from "./files.js";
-import { diagnosed } from "./structure.js";
 
 /** A part of a matcher that matches nothing. */
 interface DeadPart {

@@ -5,11 +5,10 @@ import { fitsWildcard } from "../../dialects/wildcard.js";
 import { asString } from "../../model/json.js";
 import { keysOf } from "../finding.js";
 import type { Remark, Rule } from "../rule.js";
+import { causeOf, diagnosed } from "../sources/diagnostics.js";
 import type { Entry } from "../sources/entries.js";
-import { dialectOf } from "../sources/source.js";
+import { dialectOf, valueIn } from "../sources/source.js";
 import { counted, titleOf } from "../wording.js";
-import { causeOf, valueIn } from "./files.js";
-import { diagnosed } from "./structure.js";
 
 const timeoutInMilliseconds: Rule = {
   id: "timeout-in-milliseconds",

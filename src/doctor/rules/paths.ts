@@ -21,6 +21,7 @@ const PERSONAL_FOLDER =
 const REFUSALS: Readonly<Record<string, string>> = {
   PreToolUse: "refuses every matching call",
   UserPromptSubmit: "refuses every prompt",
+  PostToolUse: "gives the model the error after every matching call",
 };
 
 const unquotedPathVariable: Rule = {
@@ -118,6 +119,7 @@ export const PATH_RULES = [unquotedPathVariable, relativeScriptPath, machineSpec
 
 /** What the agent does once the script is not found. Python and dash then exit with 2, which blocks. */
 export function afterFailure({ text }: Command, { agent, event, handler }: Entry): string {
+  if (handler.async === true) return "goes on without it";
   const refusal =
     rowOf(REFUSALS, event) ?? (agent === "codex" && event === "Stop" && "is sent back to work without end");
   const program = /^(?:uv run )?(?:\S*\/)?(python|sh)[\d.]* [^|;&]*$/.exec(text)?.[1];

@@ -8,9 +8,9 @@ import { keysOf } from "../finding.js";
 import type { PlacedRemark, Remark, Rule } from "../rule.js";
 import { countHooks, groupsOf } from "../sources/entries.js";
 import type { DeclarativeAgent, Source } from "../sources/source.js";
+import { valueIn } from "../sources/source.js";
 import { distinct, type Survey } from "../survey.js";
 import { counted, titleOf } from "../wording.js";
-import { valueIn } from "./files.js";
 
 const REVIEW = "Run `hookline trust`, or review it under /hooks in Codex.";
 

@@ -3,12 +3,13 @@ import { CLAUDE_CODE_HANDLERS } from "../../dialects/claude-code/config.js";
 import { isObject, type JsonObject } from "../../model/json.js";
 import { keysOf } from "../finding.js";
 import type { Edit, Remark, Rule } from "../rule.js";
+import { causeOf, damageTo, diagnosed } from "../sources/diagnostics.js";
 import { countHooks, isHandler, tableOf } from "../sources/entries.js";
 import { agentsWithEvent, counterpartOf, EVENTS } from "../sources/events.js";
 import type { Source } from "../sources/source.js";
+import { valueIn } from "../sources/source.js";
 import { isRespelling, nameMeant } from "../spelling.js";
 import { counted, titleOf } from "../wording.js";
-import { causeOf, damageTo, valueIn } from "./files.js";
 
 const missingHooksWrapper: Rule = {
   id: "missing-hooks-wrapper",
@@ -121,10 +122,6 @@ const unknownField: Rule = {
 };
 
 export const STRUCTURE_RULES = [missingHooksWrapper, flatShape, unknownEvent, handlerTypeUnsupported, unknownField];
-
-export function diagnosed({ diagnostics }: Source, ...codes: string[]) {
-  return diagnostics.filter(({ code }) => codes.includes(code));
-}
 
 function flatRemark(source: Source, keys: Remark["keys"] & {}, value?: unknown): Remark {
   const isKnown = EVENTS[source.agent].includes(String(keys[1]));

@@ -6,6 +6,7 @@ import type { DialectName } from "../../dialects/hook.js";
 import { loadFile } from "../../engine/config/files.js";
 import type { HookScope } from "../../engine/config/listing.js";
 import type { AgentName } from "../../model/agent.js";
+import type { KeyPath } from "../../store/toml-lines.js";
 import { type Document, type Format, readDocument } from "./document.js";
 
 /** The agents whose hooks are commands in a file. */
@@ -35,6 +36,10 @@ export interface Source extends Origin, Document {
 
 export function dialectOf({ agent }: { readonly agent: AgentName }): DialectName | undefined {
   return agent === "codex" || agent === "claude-code" ? agent : undefined;
+}
+
+export function valueIn({ data }: Source, keys: KeyPath): unknown {
+  return keys.reduce<unknown>((parent, key) => (parent as Record<string | number, unknown> | undefined)?.[key], data);
 }
 
 /** A missing file is an empty one. */
