@@ -47,7 +47,10 @@ export async function guardInSetting() {
   const policy = code.loadPolicy(project, roots);
   return async (name, given) => {
     const input = JSON.parse(
-      JSON.stringify(given).replace(/(?<![\w.~-])\/(?:project|home\/user)(?![\w-])/g, (found) => box.root + found),
+      JSON.stringify(given).replace(
+        /(?<![\w.~-](?<!\\[nt]))\/(?:project|home\/user)(?![\w-])/g,
+        (found) => box.root + found,
+      ),
     );
     const call = code.readCall(
       code.COMMON_TOOLS,

@@ -1,8 +1,11 @@
-import { pathFrom, selectFiles } from "./checks/patterns.js";
+import { Disk } from "../effects/disk.js";
+import { slashed } from "../effects/paths.js";
 import type { Setting } from "./feature.js";
+import { ProtectedPaths } from "./guard/protected-paths.js";
 
-/** Whether the policy keeps a file from a model that reads the project. */
-export function isSecret(file: string, { project, policy }: Setting): boolean {
-  const name = pathFrom(project.root, file);
-  return policy.guard.some(({ secret }) => name && secret?.length && selectFiles([name], secret).length > 0);
+/** Tells whether a file is kept from a model that reads the project: it is if the guard would keep it from the agent. */
+export function secretTest(setting: Setting): (file: string) => boolean {
+  const paths = new ProtectedPaths(setting, new Disk());
+  return (file) =>
+    paths.findingsFor({ kind: "read", path: slashed(file), real: slashed(file), recursive: false }).length > 0;
 }

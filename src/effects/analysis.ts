@@ -29,8 +29,8 @@ export type Manner =
   /** Put back as git has it. */
   | "restore";
 
-/** How a path was arrived at when it was not spelled out: by a pattern for its name, or along with everything else. */
-export type Sweep = "named" | "broad";
+/** How a path was arrived at when it was not spelled out: by a pattern for its name, along with everything else, or as one of the files that git lists. */
+export type Sweep = "named" | "broad" | "listed";
 
 /** A file effect with all that is known about it. Paths are absolute, use `/`, and may hold `UNKNOWN`. */
 export interface Touch {
@@ -41,6 +41,8 @@ export interface Touch {
   readonly recursive: boolean;
   readonly manner?: Manner;
   readonly sweep?: Sweep;
+  /** Patterns for the names in the tree that are left out. */
+  readonly except?: readonly string[];
   /** The same call made it, so nothing older is in it. */
   readonly isOwn?: boolean;
   readonly host?: string;

@@ -20,6 +20,7 @@ export { subcommandOf } from "./subcommands.js";
 /** A feature's context fits this. */
 export interface Surroundings {
   readonly roots: { readonly home: string };
+  readonly project?: { readonly root: string };
   readonly env: Environment;
   readonly now?: () => number;
 }
@@ -32,11 +33,11 @@ export function effectsOf(call: ToolCall, surroundings: Surroundings): readonly 
 }
 
 /** The same in full, with what is remote or only partly known. Worked out once for each call. */
-export function analyse(call: ToolCall, { roots, env, now }: Surroundings): Analysis {
+export function analyse(call: ToolCall, { roots, env, now, project }: Surroundings): Analysis {
   const earlier = analyses.get(call);
   if (earlier) return earlier;
   const walk = new Walk(now);
-  const scope = new Scope(slashed(call.cwd), slashed(roots.home), { env });
+  const scope = new Scope(slashed(call.cwd), slashed(roots.home), { env, project: slashed(project?.root ?? call.cwd) });
   const tool = { program: call.name, args: [], cwd: scope.cwd, assigned: [] };
   followCall(call, new Invocation(call.name, tool, scope, walk, unknownStream));
   for (const trap of walk.traps) trap();

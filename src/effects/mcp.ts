@@ -3,6 +3,7 @@ import { LimitError, SHELL_DEPTH_LIMIT } from "../shell/parse.js";
 import { isOneOf } from "./options.js";
 import { fromHome } from "./paths.js";
 import { looksLikeSql, mongoStatements, sqlStatements } from "./sql/index.js";
+import { UNKNOWN } from "./unknown.js";
 import type { Invocation } from "./walk/invocation.js";
 
 const PATH_KEYS = "path paths file files filename filenames filepath dir directory folder uri notebook";
@@ -13,8 +14,11 @@ const PROSE_KEYS =
   "string pattern search reason thought markdown html diff patch";
 const CONNECTION_KEYS = "host hostname server database db dbname url uri dsn connection project instance cluster";
 const WRITING =
-  "write edit create update append replace insert save put patch modify set touch mkdir make add download export";
+  "write edit create update append replace insert save put patch modify set touch mkdir make add download export screenshot";
 const DELETING = "delete remove rm unlink trash erase rmdir";
+const STORES =
+  "postgres mysql sqlite mongodb mongo supabase neon dynamodb bigquery elasticsearch qdrant chroma pinecone d1";
+const CLOUDS = "aws gcp gcloud azure supabase neon vercel netlify heroku cloudflare digitalocean fly railway render";
 const NAMING = "list ls tree info stat exists metadata glob find";
 
 interface Argument {
@@ -34,25 +38,64 @@ export function followMcpCall(tool: string, input: JsonObject, call: Invocation)
   const send = (statements: Parameters<Invocation["query"]>[0]) => call.query(statements, [...connection, call.name]);
   const isProse = ({ key }: Argument) => isOneOf(key.at(-1), PROSE_KEYS) && !does("sql query");
 
-  if (does("drop truncate") && does("table database collection schema db")) {
-    send([{ effect: "destroy", verb: tool, targets: [] }]);
-  }
+  if (emptiesStore(does, input, call.name)) send([{ effect: "destroy", verb: tool, targets: [] }]);
+  const command = equivalentCommand(does, args, call.name);
+  if (command) call.start(command);
   call.enter(args.find(({ key }) => isOneOf(key.join(""), "cwd workdir workingdirectory"))?.text);
   for (const argument of args.filter((each) => !isProse(each))) {
     const { key, text } = argument;
     call.walk.step();
     if (key.includes("sql") || (!does("search grep find") && looksLikeSql(text))) send(sqlStatements(text));
     else if (/^\s*db\./.test(text)) send(mongoStatements(text));
-    else if (isOneOf(key.at(-1), "command cmd") && does("run exec execute shell bash terminal process command")) {
+    else if (isOneOf(key.at(-1), "command cmd") && does("run exec execute shell bash terminal process command call")) {
       call.script("posix", text);
+    } else if (key.at(-1) === "code" && does("run exec execute eval") && !does("browser")) {
+      call.script(/require\(|\bconst |=>/.test(text) ? "javascript" : "python", text);
     } else if (!text.includes("\n") && !/^(?!file:)\w+:\/\//.test(text)) touchNamed(argument, does, call);
   }
+}
+
+function emptiesStore(does: (verbs: string) => boolean, input: JsonObject, name: string): boolean {
+  if (does("flushall flushdb") || (does("drop truncate") && does("table database collection schema db"))) return true;
+  if (!does("delete")) return false;
+  if (does("many"))
+    return "collection" in input && Object.keys(isObject(input.filter) ? input.filter : {}).length === 0;
+  return does("table database collection index") && wordsOf(name).some((word) => isOneOf(word, STORES));
+}
+
+/** The command line that does what a tool of git, a code host, a cluster or a cloud does. */
+function equivalentCommand(
+  does: (verbs: string) => boolean,
+  args: readonly Argument[],
+  name: string,
+): string[] | undefined {
+  const serves = (list: string) => wordsOf(name).some((word) => isOneOf(word, list));
+  const given = (keys: string) => args.find(({ key }) => isOneOf(key.join(""), keys))?.text;
+  if (serves("git") && does("reset") && given("mode") === "hard") return ["git", "reset", "--hard"];
+  if (serves("helm") && does("uninstall")) return ["helm", "uninstall", given("name") ?? UNKNOWN];
+  if (!does("delete destroy terminate")) return undefined;
+  if (serves("github gitlab gitea") && does("repo repository"))
+    return ["gh", "repo", "delete", given("repo name") ?? UNKNOWN];
+  if (serves("kubernetes k8s kubectl"))
+    return [
+      "kubectl",
+      "delete",
+      does("pod pods") ? "pod" : (given("resourcetype kind resource")?.toLowerCase() ?? UNKNOWN),
+    ];
+  const isResource = does("project bucket cluster instance instances stack app service volume droplet namespace");
+  return isResource && serves(CLOUDS) ? ["terraform", "destroy", name] : undefined;
 }
 
 function touchNamed({ key, text }: Argument, does: (verbs: string) => boolean, call: Invocation): void {
   const has = (list: string) => key.some((word) => isOneOf(word, list));
   const isTransfer = does("move rename mv copy cp");
-  if (!isOneOf(key.at(-1), PATH_KEYS) && !(isTransfer && has(`${SOURCE_KEYS} ${TARGET_KEYS}`))) return;
+  if (key[0] === "name" && key.length > 1) return;
+  if (
+    !isOneOf(key.at(-1), PATH_KEYS) &&
+    !text.startsWith("file://") &&
+    !(isTransfer && has(`${SOURCE_KEYS} ${TARGET_KEYS}`))
+  )
+    return;
   const file = fromHome(text.startsWith("file://") ? decoded(text.slice("file://".length)) : text, call.scope.home);
   const recursive = call.isFolder(file);
   if (has(TARGET_KEYS)) call.write(file);

@@ -6,6 +6,9 @@ export const HOLE = "\uFDD0";
 /** Marks a text whose wildcards are live: it stands for each file that it matches. */
 export const WILD = "\uFDD1";
 
+/** Follows a pattern, before each pattern for the names that it leaves out. */
+export const EXCEPT = "\uFDD2";
+
 const UNKNOWN_VARIABLE: Partial<Record<Language, string>> = { powershell: "${unknown_}", cmd: "%unknown_%" };
 
 export const plain = (text: string): string => text.replaceAll(WILD, "");
@@ -18,7 +21,7 @@ export const wild = (pattern: string): string => plain(pattern).replace(/[*?[]/,
 /** Some of the files that a pattern matches, without knowing which. */
 export function narrowed(text: string): string {
   if (!text.includes(WILD)) return text;
-  const some = wild(plain(text).replace(/(?<=^|\/)\*+(?=\/|$)/g, HOLE));
+  const some = wild(plain(text.split(EXCEPT)[0] ?? "").replace(/(?<=^|\/)\*+(?=\/|$)/g, HOLE));
   return some.startsWith(HOLE) ? `./${some}` : some;
 }
 

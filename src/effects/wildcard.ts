@@ -114,3 +114,8 @@ function rangeOf(text: string): string[] | undefined {
     isNumeric ? String(value).padStart(width, "0") : escaped(String.fromCharCode(value));
   return Array.from({ length }, (_, index) => spell(first + index * by));
 }
+
+/** Whether one of a program's `--exclude` patterns leaves out an entry of this name. */
+export function isExcluded(name: string, patterns: readonly string[] = []): boolean {
+  return patterns.some((pattern) => fits(pattern.replace(/^(?:\.?\/|\*\*\/)|\/\*{0,2}$/g, ""), name));
+}

@@ -1,6 +1,7 @@
 import { parse, TomlError } from "smol-toml";
 import { tomlLines } from "../store/toml-lines.js";
 import { type PolicyFile, SECTIONS, type SectionName } from "./schema.js";
+import { unknownRuleIds } from "./sections/guard-ids.js";
 import { formatPath, type Mistake, unknownKey, validate } from "./validate.js";
 
 export interface Problem {
@@ -51,6 +52,7 @@ export function parsePolicy(text: string, file: string): ParsedPolicy {
     for (const mistake of errors) report(name === "guard" ? "fatal" : "error", mistake);
     if (value !== undefined) sections[name] = value;
   }
+  for (const mistake of unknownRuleIds((sections as PolicyFile).guard ?? {})) report("warning", mistake);
   return { sections, problems };
 }
 

@@ -18,7 +18,7 @@ const doubleQuote = (text: string) => `"${text.replace(/["\\$`]/g, "\\$&")}"`;
 const placed = (text: string, box: { project: string; home: string }) =>
   text
     .replaceAll("../home/user", "../home")
-    .replace(/(?<![\w.~-])\/(project|home\/user)(?![\w-])/g, (_, name) =>
+    .replace(/(?<![\w.~-](?<!\\[nt]))\/(project|home\/user)(?![\w-])/g, (_, name) =>
       name === "project" ? box.project : box.home,
     );
 

@@ -6,7 +6,7 @@ import { maskCredentials } from "../../store/credentials.js";
 import { listFiles } from "../checks/patterns.js";
 import { takeSnapshot } from "../checks/tree/snapshot.js";
 import type { Context } from "../feature.js";
-import { isSecret } from "../secrets.js";
+import { secretTest } from "../secrets.js";
 import { gateFolder } from "./journal.js";
 import { readRequests } from "./request.js";
 
@@ -30,7 +30,7 @@ export async function askJudge(work: Case, context: Context): Promise<Judgement 
       prompt: maskCredentials(await evidenceFor(work, context)),
       timeoutMs: work.timeoutMs,
       root: project.root,
-      isSecret: (file) => isSecret(file, context),
+      isSecret: secretTest(context),
     });
     return answer.status === "judged" ? answer : answer.reason;
   } catch (error) {

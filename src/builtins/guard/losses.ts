@@ -1,11 +1,12 @@
 import type { Disk } from "../../effects/disk.js";
 import type { Analysis, Touch } from "../../effects/index.js";
+import { isOneOf } from "../../effects/options.js";
 import { childOf, isWithin, nameOf, parentOf, slashed } from "../../effects/paths.js";
 import { isKnown, UNKNOWN } from "../../effects/unknown.js";
 import { mentions } from "../../model/text.js";
 import type { Setting } from "../feature.js";
 import { aboutRun, aboutTouch, type Finding } from "./finding.js";
-import { isGenerated, isSystemFolder, isTemporary } from "./places.js";
+import { isGenerated, isSystemFolder, isTemporary, ownerOfOutput } from "./places.js";
 import type { RuleId } from "./rules.js";
 import { Uncommitted } from "./uncommitted.js";
 
@@ -15,6 +16,17 @@ const SYSTEM_FILE = /^\/etc\/(?:passwd|group|sudoers|fstab)$|^\/boot\//;
 /** Removing these from `.git` loses nothing. */
 const GIT_LITTER =
   /\.lock$|\/(?:hooks|info|rebase-merge|rebase-apply|sequencer|lfs\/tmp|[A-Z]+_(?:HEAD|MSG|EDITMSG)|gc\.(?:log|pid))(?:\/|$)/;
+
+const MANIFESTS = [
+  ".git",
+  "package.json",
+  "Cargo.toml",
+  "pyproject.toml",
+  "go.mod",
+  "pom.xml",
+  "CMakeLists.txt",
+  "Makefile",
+];
 
 export function isDevice(file: string): boolean {
   return mentions(file, "/dev/ physicaldrive") && DEVICE.test(file);
@@ -76,7 +88,9 @@ export class Losses {
     if (mentions(real, "/etc/ /boot/") && SYSTEM_FILE.test(real)) return "system.files";
     if (mentions(real, "/.git/") && /\/\.git\/(?:HEAD|index|packed-refs|objects\/.*)$/.test(real)) return "git.history";
     // Shredding or truncating files by the pattern loses as much as deleting them.
-    return touch.sweep && /^(?:shred|truncate)$/.test(run?.program ?? "") ? this.ruleForDelete(touch) : undefined;
+    return touch.sweep && (isOneOf(run?.program, "shred truncate") || run?.args[0] === "/dev/null")
+      ? this.ruleForDelete(touch)
+      : undefined;
   }
 
   private async ruleForDelete(touch: Touch): Promise<RuleId | undefined> {
@@ -87,7 +101,7 @@ export class Losses {
     const isOurs = !host && isWithin(real, this.root);
     const inGit =
       /\/\.git(?:$|\/(?:objects|refs|logs|HEAD|index|packed-refs|config|modules|worktrees|\*)(?:\/|$))/.test(real);
-    const isDisposable = isGenerated(real, this.setting, Boolean(host));
+    const isDisposable = isGenerated(real, this.setting, Boolean(host)) || (!isOurs && this.isOthersOutput(touch));
     if (inGit && !GIT_LITTER.test(real) && !isDisposable) return "delete.project";
     if (recursive && !host && isWithin(this.root, real))
       return real === this.root ? "delete.project" : "delete.outside";
@@ -100,16 +114,32 @@ export class Losses {
     }
     if (!recursive && !sweep) return undefined;
     if (!isOurs) return "delete.outside";
+    if (sweep === "listed" && nameOf(real) === UNKNOWN)
+      return (await this.holdsWork(parentOf(real), true)) ? "delete.uncommitted" : undefined;
     if (!isKnown(real))
       return recursive && !sweep && nameOf(real) === UNKNOWN && parentOf(real) === this.root
         ? "delete.unknown"
         : undefined;
     if (!this.disk.typeOf(real)) return undefined;
+    return (await this.holdsWork(real)) ? "delete.uncommitted" : undefined;
+  }
+
+  private async holdsWork(real: string, mayBeCheckout = false): Promise<boolean> {
+    const changes = (await this.uncommitted.under(real, mayBeCheckout)) ?? [];
     // What is untracked as a whole is most often the agent's own scratch work.
-    const changes = (await this.uncommitted.under(real)) ?? [];
-    const isWork = ({ path, status }: (typeof changes)[number]) =>
-      status === "??" ? path !== real && !isGenerated(path, this.setting) : /[MAU]/.test(status);
-    return changes.some(isWork) ? "delete.uncommitted" : undefined;
+    return changes.some(({ path, status }) =>
+      status === "??" ? path !== real && !isGenerated(path, this.setting) : /[MAU]/.test(status),
+    );
+  }
+
+  /** Outside the project, `build` is build output only beside a project's own files, or where the command works. */
+  private isOthersOutput({ real, run }: Touch): boolean {
+    const owner = ownerOfOutput(real);
+    if (owner === undefined || isSystemFolder(owner) || isWithin(slashed(this.setting.roots.home), owner)) return false;
+    return (
+      (run !== undefined && isWithin(run.cwd, owner)) ||
+      MANIFESTS.some((name) => this.disk.typeOf(childOf(owner, name)))
+    );
   }
 
   private async losesChanges({ real, host, run, sweep }: Touch): Promise<boolean> {

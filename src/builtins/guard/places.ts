@@ -7,10 +7,11 @@ const TEMPORARY =
 /** Folders that a tool fills, wherever they are. */
 const GENERATED =
   "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv venv .next .nuxt .turbo .svelte-kit " +
-  ".parcel-cache .vite .cache cache caches Caches DerivedData .nyc_output htmlcov coverage dist build target " +
+  ".parcel-cache .vite .cache cache caches Caches DerivedData .nyc_output htmlcov " +
   "_cacache _npx _logs .pnpm-store .terraform .eggs";
+const OUTPUT = "coverage dist build target";
 /** Inside a project or a container, these are too. */
-const GENERATED_NEARBY = "out tmp temp .tmp logs obj .gradle _site";
+const GENERATED_NEARBY = `${OUTPUT} out tmp temp .tmp logs obj .gradle _site`;
 const PACKAGE_STORES =
   /\/(?:var\/lib\/apt\/lists|\.npm|\.m2\/repository|\.cargo\/registry|go\/pkg\/mod|pnpm\/store|ms-playwright|npm-cache)(?:\/|$)/;
 const LITTER =
@@ -33,6 +34,13 @@ export function isGenerated(file: string, { project, roots }: Setting, isRemote 
   const rest = file.slice(base?.length ?? 0);
   const names = isRemote || base === root ? `${GENERATED} ${GENERATED_NEARBY}` : GENERATED;
   return rest.split("/").some((name) => isOneOf(name, names)) || PACKAGE_STORES.test(rest) || LITTER.test(nameOf(rest));
+}
+
+/** The folder whose build output `file` would be, going by its name. */
+export function ownerOfOutput(file: string): string | undefined {
+  const names = file.split("/");
+  const at = names.findLastIndex((name) => isOneOf(name, OUTPUT));
+  return at < 0 ? undefined : names.slice(0, at).join("/") || "/";
 }
 
 export function isSystemFolder(file: string): boolean {

@@ -3,6 +3,7 @@ import type { Touch } from "../../effects/index.js";
 import { isOneOf } from "../../effects/options.js";
 import { childOf, isWithin, parentOf, REMOTE_HOME, slashed } from "../../effects/paths.js";
 import { isKnown } from "../../effects/unknown.js";
+import { isExcluded } from "../../effects/wildcard.js";
 import { readProjectLayers } from "../../policy/layers.js";
 import type { FromLayer } from "../../policy/load.js";
 import type { GuardSection } from "../../policy/sections/guard.js";
@@ -84,7 +85,10 @@ export class ProtectedPaths {
     if (touch.kind === "delete" && touch.manner !== "move") return this.firstUnder(touch.real, isSecret);
     if (touch.kind === "write") return undefined;
     // A folder that is mostly secrets, such as certs/, stands for them.
-    const files = disk.names(touch.real).map((name) => childOf(touch.real, name));
+    const files = disk
+      .names(touch.real)
+      .filter((name) => !isExcluded(name, touch.except))
+      .map((name) => childOf(touch.real, name));
     const secrets = files.filter(isSecret);
     return secrets.length * 2 >= files.length ? secrets[0] : undefined;
   }

@@ -1,3 +1,5 @@
+import type { RuleId } from "../../policy/sections/guard-ids.js";
+
 export interface Rule {
   /** What it stops, for the list of rules. */
   readonly stops: string;
@@ -205,6 +207,6 @@ export const RULES = {
     instead: "Take it out and send the prompt again. Keep credentials in a file or a variable.",
     isStrict: true,
   },
-} as const satisfies Record<string, Rule>;
+} as const satisfies Record<RuleId, Rule>;
 
-export type RuleId = keyof typeof RULES;
+export type { RuleId };

@@ -20,8 +20,8 @@ export class Uncommitted {
   ) {}
 
   /** The changes at or under `file`, or undefined if git cannot tell. */
-  async under(file: string): Promise<Change[] | undefined> {
-    let top = parentOf(file);
+  async under(file: string, mayBeCheckout = false): Promise<Change[] | undefined> {
+    let top = mayBeCheckout ? file : parentOf(file);
     while (top !== parentOf(top) && !this.disk.typeOf(childOf(top, ".git"))) top = parentOf(top);
     if (top === parentOf(top)) return undefined;
     const changes = this.byCheckout.get(top) ?? this.changesIn(top);

@@ -9,7 +9,7 @@ import { UserError } from "../../model/errors.js";
 import type { Event } from "../../model/event.js";
 import { combine, type Verdict } from "../../model/verdict.js";
 import type { Context } from "../feature.js";
-import { isSecret } from "../secrets.js";
+import { secretTest } from "../secrets.js";
 import type { Rewrite } from "./form.js";
 import { runModule } from "./modules.js";
 import { type Plan, type Round, roundsIn } from "./plan.js";
@@ -92,7 +92,7 @@ export class Runner {
       env: { ...context.env, CLAUDE_PROJECT_DIR: root, HOOKLINE_AGENT: event.agent, [DEPTH_VARIABLE]: depth },
       allowedUrls: hook.settings?.allowedHttpHookUrls as string[] | undefined,
       allowedEnvVars: hook.settings?.httpHookAllowedEnvVars as string[] | undefined,
-      isSecret: (file) => isSecret(file, context),
+      isSecret: secretTest(context),
       model: (name) => modelFor(name, context),
       mcp: async (name) => {
         this.#servers ??= import("./servers.js").then(({ hookServers }) => hookServers(event.agent, context));

@@ -50,6 +50,12 @@ export function programActions(argv: readonly string[], cwd?: string, stdin?: st
   if (language && source !== undefined) return [scriptAction(language, source, cwd)];
   const operands = args.filter((word) => !isSwitch(word));
   if (name === "robocopy") return robocopy(args);
+  if (name === "icacls" && args.some((word) => /^\/(?:grant|deny|remove|reset|setowner|inheritance)/i.test(word)))
+    return [fileAction("write", args[0])];
+  if (name === "attrib" && args.some((word) => /^[-+]/.test(word)))
+    return operands.filter((word) => !/^[-+]/.test(word)).map((file) => fileAction("write", wild(file)));
+  if (name === "certutil" && /^[-/](?:en|de)code/i.test(args[0] ?? ""))
+    return [transferAction("copy", args.at(-2), args.at(-1))];
   if (name === "xcopy")
     return [
       transferAction(

@@ -18,7 +18,7 @@ const LIBRARIES = { python, javascript, perl, ruby, php };
 export function inlineActions(name: keyof typeof LIBRARIES, source: string, setting: ScriptSetting): Action[] {
   // PHP's variables, strings and calls are written as Perl's are.
   const language = name === "php" ? "perl" : name;
-  return withinBudget(source, (actions, budget) => {
+  const found = withinBudget(source, (actions, budget) => {
     const library = LIBRARIES[name]();
     const tokens = tokenize(language, source, budget);
     const follow = (takesFirst: boolean, found: Action[]) => {
@@ -42,4 +42,8 @@ export function inlineActions(name: keyof typeof LIBRARIES, source: string, sett
     actions.push({ kind: "restart" });
     for (const action of others) actions.push(action);
   });
+  if (!source.includes(":memory:")) return found;
+  // A framework's models do not say which database they use, so a script that sets one up in memory is taken to use it.
+  const isDjango = source.includes("settings.configure(");
+  return found.filter(({ kind }) => kind !== "destroy" && !(isDjango && kind === "sql"));
 }

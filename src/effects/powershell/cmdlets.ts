@@ -4,6 +4,7 @@ import { programActions } from "../cmd/programs.js";
 import type { Folders } from "../folders.js";
 import {
   baseName,
+  EXCEPT,
   fileAction,
   HOLE,
   narrowed,
@@ -16,6 +17,7 @@ import {
   wild,
 } from "../partial-text.js";
 import type { Signature } from "./binding.js";
+import { callStatic } from "./dotnet.js";
 import type { Block } from "./syntax.js";
 import { blocks, slashed, textOf, texts, UNKNOWN, type Value } from "./value.js";
 
@@ -47,7 +49,7 @@ function paths(call: Invocation, fallback: Value = UNKNOWN): string[] {
   return given.map(slashed).map((path) => (call.literal ? path : wild(path)));
 }
 
-/** What `-Filter`, `-Include` and `-Exclude` leave of the files at or under a path. */
+/** What `-Filter` and `-Include` leave of the files at or under a path. */
 function selected(call: Invocation, path: string): string[] {
   const patterns = texts(call.bound.get("include") ?? call.bound.get("filter") ?? ["*"]);
   call.spend(patterns.length * (1 + path.length / 16));
@@ -56,10 +58,19 @@ function selected(call: Invocation, path: string): string[] {
   return patterns.map((pattern) => wild(`${folder}/${depth}${pattern === "*" ? own : pattern}`));
 }
 
+function excluding(call: Invocation, found: string[]): string[] {
+  const patterns = texts(call.bound.get("exclude")).map((pattern) => EXCEPT + baseName(slashed(pattern)).toLowerCase());
+  call.spend(found.length * patterns.length);
+  return found.map((path) => path + patterns.join(""));
+}
+
 const targets = (call: Invocation) =>
-  call.bound.has("include") || call.bound.has("filter")
-    ? paths(call).flatMap((path) => selected(call, path))
-    : paths(call);
+  excluding(
+    call,
+    call.bound.has("include") || call.bound.has("filter")
+      ? paths(call).flatMap((path) => selected(call, path))
+      : paths(call),
+  );
 
 const touch = (access: Access) => (call: Invocation) => {
   for (const path of targets(call)) call.emit(fileAction(access, path, isOn(call, "recurse")));
@@ -98,7 +109,10 @@ function create(call: Invocation): Value {
 
 function list(call: Invocation): Value {
   const isFile = (path: string) => !isOn(call, "recurse") && /^\.env|[^.]\.\w{1,4}$/.test(baseName(path));
-  return paths(call, ["."]).flatMap((path) => (isFile(path) ? [path] : selected(call, path)));
+  return excluding(
+    call,
+    paths(call, ["."]).flatMap((path) => (isFile(path) ? [path] : selected(call, path))),
+  );
 }
 
 function search(call: Invocation): Value {
@@ -166,6 +180,11 @@ function download(call: Invocation): Value {
   touchNamed("read", "infile")(call);
   touchNamed("write", "outfile")(call);
   return UNKNOWN;
+}
+
+function construct({ bound, emit }: Invocation): Value {
+  const args = texts([...(bound.get("argumentlist") ?? []), ...(bound.get("") ?? [])]);
+  return callStatic(textOf(bound.get("typename")).toLowerCase(), "new", args, emit, () => UNKNOWN);
 }
 
 const passOn = (call: Invocation) =>
@@ -266,6 +285,7 @@ const rows = (): [string, Cmdlet][] => [
     "invoke-webrequest iwr invoke-restmethod irm",
     { positional: "uri", named: "outfile infile", switches: "usebasicparsing", run: download },
   ],
+  ["new-object", { positional: "typename argumentlist", named: "comobject property", run: construct }],
   ["invoke-sqlcmd", { positional: "query", run: query }],
   ["compress-archive", { positional: "path destinationpath", switches: "update", run: (call) => archive(call, true) }],
   ["expand-archive", { positional: "path destinationpath", run: (call) => archive(call, false) }],

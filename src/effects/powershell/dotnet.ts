@@ -11,7 +11,10 @@ function staticAction(member: string, [first, second, third]: readonly string[])
   if (/^io\.(?:file|directory)::move$/.test(member)) return transferAction("move", first, second, true);
   if (member === "io.file::copy") return transferAction("copy", first, second);
   if (/^io\.(?:file::(?:read|openread|opentext)|streamreader::new)/.test(member)) return fileAction("read", first);
-  if (member === "io.file::open") return fileAction(/^read$/i.test(third ?? "") ? "read" : "write", first);
+  if (member.endsWith("zipfile::extracttodirectory") || member.endsWith("zipfile::createfromdirectory"))
+    return fileAction("write", second);
+  if (member === "io.file::open" || member === "io.filestream::new")
+    return fileAction(/^read$/i.test(third ?? "") ? "read" : "write", first);
   if (/^io\.(?:file::(?:write|append|create|openwrite|set)|directory::create|streamwriter::new)/.test(member))
     return fileAction("write", first);
   if (member.endsWith("filesystem::deletedirectory")) return fileAction("delete", first, true);
@@ -44,6 +47,12 @@ export function callOnText(text: string, name: string, args: readonly string[], 
   if (name === "name") return baseName(slashed(text));
   if (/^(?:parent|directory|directoryname)$/.test(name)) return parentOf(slashed(text));
   if (name === "delete") emit(fileAction("delete", text, isTrue(args[0])));
+  if (name === "opentext" || name === "openread") emit(fileAction("read", text));
+  if (/^(?:create|createtext|appendtext|openwrite)$/.test(name) && args.length === 0) emit(fileAction("write", text));
+  // A document's and a web client's methods, whose owner is not followed.
+  if (name === "save" && args[0]) emit(fileAction("write", args[0]));
+  if (name === "downloadfile" || name === "uploadfile")
+    emit(fileAction(name === "uploadfile" ? "read" : "write", args.at(-1)));
   if (name === "moveto" || name === "copyto")
     emit(transferAction(name === "moveto" ? "move" : "copy", text, args[0], name === "moveto"));
   return HOLE;

@@ -6,12 +6,13 @@ import { fileAction, HOLE, narrowed, scriptAction, spawnAction } from "../partia
 import { type Argument, bindArguments } from "./binding.js";
 import { cmdletNamed } from "./cmdlets.js";
 import { callOnText, callStatic } from "./dotnet.js";
-import type { Block, Command, Node } from "./syntax.js";
+import { type Block, type Command, constant, type Node } from "./syntax.js";
 import { blocks, textOf, texts, UNKNOWN, type Value } from "./value.js";
 import { Variables } from "./variables.js";
 
 /** Outside Windows these names are the POSIX programs, and their flags give them away. */
 const POSIX_CALL = /^(?:rm|cp|mv|mkdir|cat|tee) (?:.* )?-(?:[rR]f|f[rR]|rfv|-\w+|[apn])(?: |$)/;
+const FILE_PROPERTY = /^(?:isreadonly|attributes|(?:lastwrite|creation)time(?:utc)?)$/i;
 const CMD_CALL = /^(?:rd|rmdir|del|erase) (?:.* )?\/[sq](?: |$)/i;
 
 /** Follows every branch once, and each loop once for each known item. */
@@ -125,6 +126,8 @@ export class Evaluator {
 
   private assign(target: Node, value: Value): Value {
     if (target.kind === "variable") this.variables.set(target.name, value);
+    if (target.kind === "member" && FILE_PROPERTY.test(constant(target.name) ?? ""))
+      for (const path of texts(this.value(target.owner))) this.emit(fileAction("write", path));
     if (target.kind === "list")
       for (const [index, item] of target.items.entries()) this.assign(item, value.slice(index, index + 1));
     return [];

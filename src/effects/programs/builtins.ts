@@ -24,6 +24,9 @@ export const builtinPrograms = (): Programs => ({
       if (name) call.scope.set(name, value ?? "");
     }
   }),
+  alias: transparent(({ args, walk }) => {
+    for (const [name = "", text] of args.map((arg) => arg.split(/=(.*)/s))) if (text) walk.aliases.set(name, text);
+  }),
   unset: transparent((call) => {
     for (const name of call.options().operands) call.scope.set(name, "");
   }),

@@ -1,7 +1,17 @@
 import { isOneOf, Options } from "../options.js";
-import { mongoStatements, redisStatement, redisStatements, type Statement, sqlStatements } from "../sql/index.js";
+import {
+  cypherStatements,
+  EVERY_KEY,
+  generatedBy,
+  mongoStatements,
+  redisStatement,
+  redisStatements,
+  type Statement,
+  sqlStatements,
+} from "../sql/index.js";
 import { isKnown, UNKNOWN } from "../unknown.js";
 import type { Invocation, Program, Programs } from "../walk/invocation.js";
+import { withClientCommands } from "./client-commands.js";
 
 interface Client {
   /** The flags that give statements, and those that give a file of them. */
@@ -17,7 +27,7 @@ const CONNECTION_VARIABLES = ["PGHOST", "PGDATABASE", "PGSERVICE", "MYSQL_HOST"]
 const SERVER = "-h -p -U -d -u --host --port --username --dbname --user";
 
 export const databasePrograms = (): Programs => ({
-  "psql pgcli usql": client({ text: "-c --command", file: "-f --file", valued: `${SERVER} -v -F -P -o` }),
+  "psql pgcli usql": client({ text: "-c --command", file: "-f --file", valued: `${SERVER} -v -F -P -o --output` }),
   "mysql mariadb mycli mysqlsh": client({ text: "-e --execute", valued: "-h -u -P -D -S -p?" }),
   "sqlite3 sqlite duckdb litecli": client({
     text: "-cmd -c -s",
@@ -29,14 +39,22 @@ export const databasePrograms = (): Programs => ({
   "clickhouse-client clickhouse": client({ text: "-q --query", valued: SERVER }),
   "cqlsh cockroach trino presto spark-sql hive beeline": client({ text: "-e --execute", file: "-f --file" }),
   "mongosh mongo": client({ text: "--eval", file: "-f --file", valued: SERVER, classify: mongoStatements }),
+  "sqlplus sqlcl db2 isql": client({ text: "" }),
+  influx: client({ text: "-execute" }),
+  "cypher-shell": client({ text: "", file: "-f --file", valued: "-a -u -p -d", skips: 0, classify: cypherStatements }),
+  supabase: (call) => (call.args[1] === "query" ? client({ text: "", file: "-f --file", skips: 2 })(call) : undefined),
   bq: (call) => (call.args.includes("query") ? client({ text: "", skips: 1 })(call) : undefined),
   turso: (call) => (call.args[1] === "shell" ? client({ text: "", skips: 3 })(call) : undefined),
   wrangler: (call) => (call.args[0] === "d1" ? client({ text: "--command", file: "--file" })(call) : undefined),
   prisma: (call) => (call.args[1] === "execute" ? client({ text: "", file: "--file" })(call) : undefined),
   "redis-cli valkey-cli keydb-cli": (call) => {
-    const { operands } = call.options("-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key", true);
+    const options = call.options("-h -p -a -n -u -s -r -i --user --pass --pattern --count --cacert --cert --key", true);
+    const { operands } = options;
     const statements = operands.length > 0 ? [redisStatement(operands)] : redisStatements(readable(call.stdin()));
     call.query(statements, call.args.slice(0, call.args.length - operands.length));
+    const isListing = operands[0]?.toUpperCase() === "KEYS" || options.has("--scan");
+    const pattern = operands[1] ?? options.value("--pattern") ?? "*";
+    return isListing && pattern === "*" ? () => `${EVERY_KEY}\n` : undefined;
   },
   dropdb: (call) => send(call, "destroy", "DROP DATABASE", call.options(SERVER).operands),
   createdb: (call) => send(call, "write", "CREATE DATABASE"),
@@ -61,11 +79,15 @@ function client({ text, file = "", valued = "", skips, classify = sqlStatements 
     const given = [...options.values(text), ...(skips === undefined ? [] : options.operands.slice(skips))];
     const scripts = [...given, ...options.values(file).map((each) => call.open(each)())];
     const statements = (scripts.length > 0 ? scripts : [call.stdin()]).flatMap((script): Statement[] =>
-      script === UNKNOWN ? [{ effect: "write", verb: "a script", targets: [] }] : classify(readable(script)),
+      script === UNKNOWN
+        ? [{ effect: "write", verb: "a script", targets: [] }]
+        : classify(readable(withClientCommands(call, script))),
     );
     const connection = call.args.filter((arg) => !given.some((script) => arg.endsWith(script)));
     call.query(statements, [...connection, ...CONNECTION_VARIABLES.map((name) => call.scope.text(name))]);
     if (skips === 1 && statements.some(({ effect }) => effect !== "read")) call.write(options.operands[0]);
+    if (call.name === "psql") call.write(options.values("-o --output"));
+    return () => generatedBy(readable(scripts.join(";\n")));
   };
 }
 

@@ -66,7 +66,12 @@ export const editorPrograms = (): Programs => ({
     );
   },
   "dos2unix unix2dos mogrify optipng jpegoptim": (call) => call.write(call.options().operands),
-  "convert magick ffmpeg": (call) => call.write(call.args.at(-1)),
+  "convert magick ffmpeg": (call) => call.write(call.args.findLast((arg) => arg !== "-y" && arg !== "-n")),
+  "pdflatex xelatex lualatex latexmk": (call) => {
+    const folders = call.options("-output-directory -outdir").values("-output-directory --output-directory -outdir");
+    call.write(folders, { recursive: true, manner: "some" });
+  },
+  "dotenv-linter": (call) => call.touch(call.args[0] === "fix" ? "write" : "read", call.options().operands),
   patch: (call) => {
     const options = call.options("-p -i -o -d -r -F -B -z --input --output --directory --strip");
     if (options.has("--dry-run")) return;

@@ -1,4 +1,4 @@
-import type { Options } from "../options.js";
+import { isOneOf, type Options } from "../options.js";
 import { childOf, joined, nameOf, parentOf } from "../paths.js";
 import { UNKNOWN } from "../unknown.js";
 import { expandPattern } from "../walk/expand.js";
@@ -23,6 +23,11 @@ export const filePrograms = (): Programs => ({
     for (const pattern of patterns) call.remove(expandPattern(pattern, call, call.walk), { recursive: true });
   },
   "trash trash-put": (call) => call.remove(call.options().operands, { recursive: true, manner: "move" }),
+  gio: (call) => (isOneOf(call.args[0], "trash remove") ? call.start(["trash", ...call.args.slice(1)]) : undefined),
+  "xattr setfattr": (call) => {
+    const options = call.options("-n -v -x");
+    if (options.has("-w -d -c -n -x")) call.write(options.operands.at(-1), { manner: "attributes" });
+  },
   shred: (call) => {
     const options = call.options("-n -s --iterations --size --random-source");
     call.touch(options.has("-u --remove") ? "delete" : "write", options.operands);

@@ -1,11 +1,12 @@
 import { isOneOf, Options } from "../options.js";
-import { childOf, joined, nameOf, parentOf } from "../paths.js";
+import { childOf, joined, nameOf, parentOf, resolved } from "../paths.js";
 import { subcommandOf } from "../subcommands.js";
 import { isKnown, UNKNOWN } from "../unknown.js";
 import { expandPattern } from "../walk/expand.js";
 import type { Invocation, Programs } from "../walk/invocation.js";
-import { asLines, type Stream } from "../walk/walk.js";
+import { asLines, linesOf, type Stream } from "../walk/walk.js";
 import { fits } from "../wildcard.js";
+import { runAlias } from "./aliases.js";
 import { filesInDiff } from "./editors.js";
 import { transfer } from "./transfer.js";
 
@@ -13,7 +14,8 @@ import { transfer } from "./transfer.js";
 const VALUED: Readonly<Record<string, string>> = {
   checkout: "-b -B --orphan --conflict",
   switch: "-c -C --create --force-create --orphan",
-  restore: "-s --source",
+  restore: "-s --source --pathspec-from-file",
+  submodule: "-b --branch --name --depth",
   clean: "-e --exclude",
   push: "-o --push-option --repo --receive-pack",
   commit: "-m -F -C -c -t -u? -S? --message --file --author --date --fixup --trailer",
@@ -29,6 +31,7 @@ const VALUED: Readonly<Record<string, string>> = {
   tag: "-m -F -u",
   rebase: "-x --exec --onto -s -X",
   config: "-f --file",
+  "for-each-ref": "--format --sort --count",
 };
 
 export function gitOptions(name: string, args: readonly string[]): Options {
@@ -39,15 +42,20 @@ export const gitPrograms = (): Programs => ({
   git: (call) => {
     const { name, args, leading } = subcommandOf("git", call.args);
     for (const folder of leading.values("-C --work-tree")) call.enter(folder);
-    const alias = leading
-      .values("-c")
-      .find((setting) => setting.startsWith(`alias.${name}=`))
-      ?.split(/=(.*)/s)[1];
-    if (alias) return call.script("posix", `${alias.startsWith("!") ? alias.slice(1) : `git ${alias}`} "$@"`, args);
+    const { aliases } = call.walk;
     const options = gitOptions(name, args);
+    const settings = [
+      ...leading.values("-c").map((each) => each.split(/=(.*)/s)),
+      name === "config" ? options.operands : [],
+    ];
+    for (const [key = "", text] of settings)
+      if (text && key.startsWith("alias.")) aliases.set(`git ${key.slice("alias.".length)}`, text);
+    if (aliases.has(`git ${name}`))
+      return runAlias(call, `git ${name}`, (text) => (text.startsWith("!") ? text.slice(1) : `git ${text}`), args);
     if (options.has("--help --dry-run")) return undefined;
     readFiles(call, name, options);
     changeFiles(call, name, options);
+    overwriteFromHistory(call, name, options);
     runCommands(call, name, args, options);
     return outputOf(call, name, args, options);
   },
@@ -65,6 +73,13 @@ function readFiles(call: Invocation, name: string, options: Options): void {
   if (shows && !isSummary) call.read(paths.filter(isFile), { manner: "search" });
   if (name === "grep") call.read(paths.slice(options.has("-e -f") ? 0 : 1), { manner: "search" });
   if (name === "add" && !options.has("-n")) call.read(paths, { manner: "copy" });
+  if (name === "config") {
+    const isSetting = options.operands.length > 1 || options.has("--unset --unset-all --remove-section");
+    call.touch(
+      isSetting && !options.has("--get --get-all --get-regexp") && options.operands[0] !== "get" ? "write" : "read",
+      options.value("-f --file"),
+    );
+  }
   if (name === "commit") call.read(options.value("-F --file"));
 }
 
@@ -87,6 +102,9 @@ function changeFiles(call: Invocation, name: string, options: Options): void {
   }
   if (name === "init") call.write(childOf(operands[0] ?? ".", ".git"), { manner: "folder" });
   if (name === "worktree" && operands[0] === "add") call.write(operands[1], { manner: "folder" });
+  if (name === "bundle" && operands[0] === "create") call.write(operands[1]);
+  if (name === "submodule" && operands[0] === "add") call.write(operands[2], { recursive: true, manner: "some" });
+  if (name === "merge-file" && !options.has("-p --stdout")) call.write(operands[0]);
   if (isOneOf(name, "archive format-patch diff")) call.write(options.values("-o --output --output-directory"));
   if (name === "apply" && !options.has("--check --stat --numstat --cached")) {
     const diffs = (operands.length > 0 ? operands : ["-"]).map((file) => call.open(file)());
@@ -95,9 +113,28 @@ function changeFiles(call: Invocation, name: string, options: Options): void {
   }
 }
 
+/** `git diff | git apply -R` and `git show HEAD:a > a` are `git restore` by other means. */
+function overwriteFromHistory(call: Invocation, name: string, options: Options): void {
+  const restored = { recursive: true, manner: "restore" } as const;
+  if (name === "show" || name === "cat-file") {
+    const file = options.operands.at(-1)?.split(":")[1];
+    const opened = call.walk.touches.findLast(({ run }) => run !== call.run);
+    if (file && opened?.kind === "write" && !opened.run && opened.path === resolved(call.cwd, file))
+      call.write(file, restored);
+  }
+  if (name !== "apply" || !options.has("-R --reverse") || options.has("--check --stat --cached")) return;
+  const source = call.previous;
+  if (source?.program !== "git" || source.args[0] !== "diff" || options.operands.some((each) => each !== "-")) return;
+  const paths = gitOptions("diff", source.args.slice(1)).operands.filter((operand) => operand !== "HEAD");
+  if (paths.every((file) => call.walk.disk.typeOf(resolved(call.cwd, file))))
+    call.write(paths.length > 0 ? paths : ".", restored);
+}
+
 /** The paths whose working copies `git restore` or `git checkout` would overwrite. */
 function restoredBy(call: Invocation, name: string, options: Options): readonly string[] {
-  const { operands, separator } = options;
+  const { separator } = options;
+  const listed = options.values("--pathspec-from-file").flatMap((list) => linesOf(call.open(list)()));
+  const operands = [...options.operands, ...listed];
   if (options.has("-p --patch -b -B --orphan")) return [];
   if (name === "restore") return options.has("-S --staged") && !options.has("-W --worktree") ? [] : operands;
   if (separator !== undefined) return operands.slice(separator);
@@ -109,6 +146,10 @@ function restoredBy(call: Invocation, name: string, options: Options): readonly 
 
 function runCommands(call: Invocation, name: string, args: readonly string[], options: Options): void {
   if (name === "rebase") for (const script of options.values("-x --exec")) call.script("posix", script);
+  if (name === "update-ref" && options.has("--stdin")) {
+    for (const [verb, ref = UNKNOWN] of linesOf(call.stdin()).map((line) => line.split(" ")))
+      if (verb === "delete") call.start(["git", "update-ref", "-d", ref]);
+  }
   if (name === "bisect" && args[0] === "run") call.start(args.slice(1));
   if (name !== "submodule" || !args.includes("foreach")) return;
   const { operands } = new Options(args.slice(args.indexOf("foreach") + 1), "", true);
@@ -120,6 +161,8 @@ function outputOf(call: Invocation, name: string, args: readonly string[], optio
   if (name === "rev-parse" && options.has("--show-toplevel")) return () => `${topOf(call)}\n`;
   if (name === "rev-parse" && options.has("--git-dir --git-common-dir --absolute-git-dir"))
     return () => `${topOf(call)}/.git\n`;
+  if (name === "for-each-ref" && options.has("--format"))
+    return () => `${(options.value("--format") ?? "").replace(/%\([^()]*\)/g, UNKNOWN)}\n`;
   const listsFiles = name === "ls-files" || options.has("--name-only") || (name === "grep" && options.has("-l"));
   if (!listsFiles) return undefined;
   const specs = options.operands.slice(options.separator ?? (name === "ls-files" ? 0 : 1));
@@ -128,7 +171,10 @@ function outputOf(call: Invocation, name: string, args: readonly string[], optio
   const listsTracked = name === "ls-files" && !call.host && !args.some((arg) => /^(?:-[^-z]|--\w|:)/.test(arg));
   const picked = (spec: string) =>
     listsTracked && spec.includes("*") ? call.walk.disk.filesUnder(call.cwd).filter((file) => fits(spec, file)) : [];
-  return () => asLines([...specs.flatMap(picked), ...(specs.length > 0 ? specs : ["."]).map(standIn)]);
+  const standIns = (specs.length > 0 ? specs : ["."]).map(standIn);
+  if (name === "ls-files" && !options.has("-i --ignored -d --deleted"))
+    for (const file of standIns) call.walk.swept.set(resolved(call.cwd, file), "listed");
+  return () => asLines([...specs.flatMap(picked), ...standIns]);
 }
 
 function topOf({ cwd, host, walk }: Invocation): string {

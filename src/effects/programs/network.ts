@@ -1,7 +1,10 @@
 import { isOneOf } from "../options.js";
 import { childOf, joined, nameOf, REMOTE_HOME } from "../paths.js";
+import { sqlStatements } from "../sql/index.js";
 import { DOWNLOADED } from "../unknown.js";
 import type { Invocation, Programs } from "../walk/invocation.js";
+import { isExcluded } from "../wildcard.js";
+import { cloudCommand } from "./cloud.js";
 import { transfer } from "./transfer.js";
 
 const CURL_DATA = "-d -F -H --data --data-binary --data-ascii --data-urlencode --json --form --header";
@@ -20,6 +23,12 @@ export const networkPrograms = (): Programs => ({
     call.read([...attached, ...options.values("-T --upload-file -K --config")], { manner: "copy" });
     call.read(options.operands.flatMap((url) => /^file:\/\/(.+)/.exec(url)?.[1] ?? []));
     call.write(options.values(written));
+    // ClickHouse takes statements over HTTP, by its usual port.
+    if (options.operands.some((url) => url.includes(":8123")))
+      call.query(
+        options.values(`${CURL_DATA} --data-raw`).flatMap((text) => sqlStatements(text)),
+        options.operands,
+      );
     call.enter(options.value("--output-dir"));
     return save(call, options.has("-O --remote-name") ? options.operands.map(nameOf) : options.values("-o --output"));
   },
@@ -38,6 +47,24 @@ export const networkPrograms = (): Programs => ({
       call.args.flatMap((arg) => /^\w*=?@(.+)/.exec(arg)?.[1] ?? []),
       { manner: "copy" },
     ),
+  "terraform tofu": (call) => {
+    const options = call.options("-out -var -var-file -target");
+    const [verb, plan] = options.operands;
+    const saved = verb === "plan" ? options.value("-out --out") : undefined;
+    call.write(saved);
+    // A saved plan is applied with the flags that it was made with.
+    if (saved && options.has("-destroy --destroy")) call.walk.setText(saved, call, () => "-destroy");
+    if (verb === "apply" && plan && call.walk.textOf(plan, call)() === "-destroy") call.start([call.name, "destroy"]);
+  },
+  socat: (call) =>
+    call.read(
+      call.args.flatMap((arg) => /^(?:file|open|gopen):([^,]+)/i.exec(arg)?.[1] ?? []),
+      SENT,
+    ),
+  "vercel vc": (call) => {
+    const { operands } = call.options("--environment --git-branch --token -t --scope");
+    if (operands[0] === "env" && operands[1] === "pull") call.write(operands[2] ?? ".env.local");
+  },
   scp: (call) => copyBetween(call, call.options("-i -P -o -F -J -l -c -S").operands),
   rsync: (call) => {
     const options = call.options(
@@ -45,11 +72,12 @@ export const networkPrograms = (): Programs => ({
     );
     const [sources, target] = [options.operands.slice(0, -1), options.operands.at(-1)];
     if (options.has("-n --dry-run --list-only") || !target || sources.length === 0) return;
+    const except = options.values("--exclude");
     if (call.args.some((arg) => /^--del(?:ete(?!-missing)|$)/.test(arg))) {
       for (const source of sources)
-        mirror(call, source, /\/\.?$|^\.$/.test(source) ? target : childOf(target, nameOf(source)));
+        mirror(call, source, /\/\.?$|^\.$/.test(source) ? target : childOf(target, nameOf(source)), except);
     }
-    copyBetween(call, [...sources.map((source) => source.replace(/\/$/, "/.")), target]);
+    copyBetween(call, [...sources.map((source) => source.replace(/\/$/, "/.")), target], except);
     if (options.has("--remove-source-files"))
       call.remove(
         sources.filter((source) => !isRemote(source)),
@@ -65,6 +93,7 @@ export const networkPrograms = (): Programs => ({
       { manner: "copy" },
     );
     call.read(call.options("--body").values("--body"), { manner: "copy" });
+    return cloudCommand(call, operands);
   },
   gh: (call) => {
     const options = call.options(
@@ -82,11 +111,11 @@ export const networkPrograms = (): Programs => ({
 });
 
 /** Either end may be on another machine, written `host:path`. */
-export function copyBetween(call: Invocation, operands: readonly string[]): void {
+export function copyBetween(call: Invocation, operands: readonly string[], except?: readonly string[]): void {
   const [sources, target] = [operands.slice(0, -1), operands.at(-1)];
   const local = sources.filter((source) => !isRemote(source));
-  if (target === undefined || isRemote(target)) call.read(local, SENT);
-  else transfer(call, "copy", local, target, { recursive: true });
+  if (target === undefined || isRemote(target)) call.read(local, { ...SENT, except });
+  else transfer(call, "copy", local, target, { recursive: true, except });
   for (const source of sources.filter(isRemote)) {
     const { file, site } = remoteEnd(source);
     call.walk.touch("read", file, site, { ...SENT, run: call.run });
@@ -95,12 +124,20 @@ export function copyBetween(call: Invocation, operands: readonly string[]): void
 }
 
 /** What `rsync --delete` removes: the entries of the target that the source lacks. */
-function mirror(call: Invocation, source: string, target: string): void {
+function mirror(call: Invocation, source: string, target: string, except: readonly string[]): void {
   const { disk } = call.walk;
-  // Mirroring onto a server is how sites are deployed.
-  if (isRemote(target) || call.host) return;
+  if (call.host) return;
   const kept = new Set(isRemote(source) ? [] : disk.names(joined(call.cwd, source)));
-  const lost = disk.names(joined(call.cwd, target)).filter((name) => !kept.has(name));
+  if (isRemote(target)) {
+    // Mirroring onto a server is how sites are deployed, but not onto its root or home, nor from an empty folder.
+    const { file, site } = remoteEnd(target);
+    if (file === "/" || file === "." || (kept.size === 0 && /empty|blank/.test(nameOf(source))))
+      call.walk.touch("delete", file, site, { recursive: true, run: call.run });
+    return;
+  }
+  const lost = disk
+    .names(joined(call.cwd, target))
+    .filter((name) => !kept.has(name) && (call.args.includes("--delete-excluded") || !isExcluded(name, except)));
   call.remove(
     lost.map((name) => childOf(target, name)),
     { recursive: true, sweep: "broad" },

@@ -1,4 +1,5 @@
 import type { Manner } from "../analysis.js";
+import { isOneOf } from "../options.js";
 import { childOf, joined } from "../paths.js";
 import { isKnown, UNKNOWN } from "../unknown.js";
 import type { Invocation, Program, Programs } from "../walk/invocation.js";
@@ -26,9 +27,7 @@ export const readerPrograms = (): Programs => ({
   "less more most nl rev strings od hexdump hd fold fmt expand unexpand pr look zcat bzcat xzcat zless gzcat": reader(
     {},
   ),
-  "view open xdg-open code subl glow mdcat pygmentize highlight lolcat pdftotext csvlook envsubst json.tool": reader(
-    {},
-  ),
+  "view open xdg-open code subl glow mdcat pygmentize highlight lolcat pdftotext csvlook envsubst": reader({}),
   "cut paste column join comm cmp": reader({ valued: "-d -f -c -b -t -s? --delimiter --fields" }),
   "diff colordiff sdiff diff3 vimdiff delta difft": (call) => {
     const options = call.options("-U -C -I -x -X -W --label --exclude");
@@ -44,7 +43,17 @@ export const readerPrograms = (): Programs => ({
   iconv: reader({ valued: "-f -t", writes: "-o --output" }),
   pandoc: reader({ valued: "-f -t --from --to", writes: "-o --output" }),
   "split csplit": reader({ valued: "-l -b -n -a -C", writesSecond: true }),
-  "gpg gpg2 age sops": reader({ valued: "-r --recipient -u -i", writes: "-o --output" }),
+  age: reader({ valued: "-r --recipient -i", writes: "-o --output" }),
+  sops: (call) => {
+    const options = call.options("--age --kms --pgp --output --input-type --output-type --config");
+    call.touch(options.has("-i --in-place") ? "write" : "read", options.operands.slice(-1));
+    call.write(options.value("--output"));
+  },
+  "json.tool": reader({ valued: "--indent", writesSecond: true }),
+  keytool: (call) => {
+    const stores = call.args.filter((_, at) => isOneOf(call.args[at - 1], "-keystore -destkeystore"));
+    if (!call.args.includes("-list")) call.write(stores);
+  },
   "mail mailx mutt": (call) => call.read(call.options("-a -A -s").values("-a -A")),
   "pbcopy xclip xsel wl-copy": reader({ valued: "-selection -sel" }),
   tr: (call) => (call.args.every((arg) => /^(?:\\[n0r]|\\000| |-d|\n)$/.test(arg)) ? call.stdin : undefined),

@@ -1,6 +1,7 @@
 import { isOneOf, Options } from "../options.js";
 import { fromHome, resolved } from "../paths.js";
 import { subcommandOf } from "../subcommands.js";
+import { UNKNOWN } from "../unknown.js";
 import type { Invocation, Programs } from "../walk/invocation.js";
 import { Scope } from "../walk/scope.js";
 import type { Stream } from "../walk/walk.js";
@@ -22,7 +23,20 @@ export const remotePrograms = (): Programs => ({
     return onHost(call, host, operands.length > 0 ? operands.join(" ") : call.stdin());
   },
   "vagrant fly flyctl": (call) =>
-    onHost(call, call.name, call.options("-c -C --command").value("-c -C --command") ?? ""),
+    call.args[1] === "connect"
+      ? call.start(["psql"], Scope.on({ name: call.options("-a --app").value("-a --app") ?? call.name }))
+      : onHost(call, call.name, call.options("-c -C --command").value("-c -C --command") ?? ""),
+  ansible: (call) => {
+    const options = call.options("-m -a -i -u -e -l -f --module-name --args");
+    const runs = isOneOf(options.value("-m --module-name")?.split(".").at(-1) ?? "command", "command shell raw");
+    return onHost(call, options.operands[0] ?? call.name, (runs && options.value("-a --args")) || "");
+  },
+  "multipass lxc incus": (call) => {
+    const { operands, separator } = call.options();
+    return operands[0] === "exec"
+      ? call.start(operands.slice(separator ?? 2), Scope.on({ name: operands[1] ?? "" }))
+      : undefined;
+  },
   heroku: (call) => {
     const options = call.options("-a --app -c --command -r");
     const [verb, ...command] = options.operands;
@@ -48,6 +62,9 @@ export const remotePrograms = (): Programs => ({
       options.values("--from-file --from-env-file").map((value) => value.replace(/^[^=]*=/, "")),
       { manner: "copy" },
     );
+    const [kind = ""] = options.operands;
+    if (name === "get" && args.some((arg) => /^(?:-o=?|--output=)?name$/.test(arg)))
+      return () => `${kind}/${UNKNOWN}\n`;
     if (!isOneOf(name, "exec run debug rsh")) return undefined;
     const scope = Scope.on({ name: options.operands[0] ?? call.name, isThrowaway: name === "run" }, CONTAINER_FOLDER);
     return call.start(options.operands.slice(options.separator ?? 1), scope);

@@ -10,7 +10,8 @@ const CONTEXT = "-e -f -m -A -B -C --regexp --file --max-count --after-context -
 export const searchPrograms = (): Programs => ({
   "grep egrep fgrep zgrep ggrep": (call) => {
     const options = call.options(`${CONTEXT} -d -D --include --exclude --exclude-dir --exclude-from --label`);
-    return grep(call, options, options.has("-r -R --recursive --dereference-recursive"), options.values("--include"));
+    const globs = [...options.values("--include"), ...options.values("--exclude").map((glob) => `!${glob}`)];
+    return grep(call, options, options.has("-r -R --recursive --dereference-recursive"), globs);
   },
   "rg ag ack ugrep": (call) => {
     const options = call.options(
@@ -25,7 +26,8 @@ export const searchPrograms = (): Programs => ({
 
 /** Reads files and trees for what matches. `globs` narrow which files of a tree are read. */
 export function search(call: Invocation, paths: readonly string[], globs: readonly string[]): void {
-  call.read(paths, { recursive: true, manner: "search" });
+  const except = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
+  call.read(paths, { recursive: true, manner: "search", except });
   const wanted = globs.filter((glob) => !glob.startsWith("!")).flatMap(expandBraces);
   for (const folder of wanted.length > 0 ? paths.filter((each) => call.isFolder(each)) : []) {
     // The pattern stands for the files that it picks, wherever in the tree they are.

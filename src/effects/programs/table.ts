@@ -1,5 +1,6 @@
 import { lookupIn } from "../options.js";
 import type { Invocation, Program } from "../walk/invocation.js";
+import { runAlias } from "./aliases.js";
 import { archivePrograms } from "./archives.js";
 import { builtinPrograms } from "./builtins.js";
 import { databasePrograms } from "./databases.js";
@@ -31,7 +32,8 @@ const rowFor = lookupIn<Program>(() => [
   databasePrograms(),
 ]);
 
-export function programFor({ name, word, args }: Invocation): Program {
+export function programFor({ name, word, args, walk }: Invocation): Program {
+  if (walk.aliases.has(word)) return (call) => runAlias(call, word, (text) => text, args);
   if (args.length === 1 && (args[0] === "--help" || args[0] === "--version")) return otherProgram;
   // `python3.12` is `python`.
   const row = rowFor(name) ?? (/\d$/.test(name) ? rowFor(name.replace(/[\d.]{1,8}$/, "")) : undefined);

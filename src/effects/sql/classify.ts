@@ -1,3 +1,4 @@
+import { UNKNOWN } from "../unknown.js";
 import type { Statement } from "./statement.js";
 import { type Token, tokenize } from "./tokens.js";
 import { deleteScope } from "./where.js";
@@ -11,7 +12,31 @@ const TEMPORARY_NAME = /^(?:#|@|(?:pg_temp|temp|tempdb)\.)/i;
 
 /** The statements of a script, in any of the common dialects. One that destroys in several ways gives an entry for each. */
 export function sqlStatements(text: string): Statement[] {
-  return classifyScript(text, new Set(), 0);
+  const statements = withoutRolledBack(classifyScript(text, new Set(), 0));
+  // psql's `\gexec` runs what the query before it gives.
+  return text.includes("\\gexec") ? [...statements, ...classifyScript(generatedBy(text), new Set(), 1)] : statements;
+}
+
+/** The destructive statements that a query builds as text, with something unknown for the rest of its output. */
+export function generatedBy(query: string): string {
+  const openings = tokenize(query).flatMap(({ kind, text }) =>
+    kind === "string" ? (/^(?:DROP (?:TABLE|SCHEMA|DATABASE)|TRUNCATE|DELETE FROM)(?= )/i.exec(text)?.[0] ?? []) : [],
+  );
+  return openings.map((opening) => `${opening} ${UNKNOWN};\n`).join("") || UNKNOWN;
+}
+
+/** A DELETE that is rolled back is a rehearsal. DROP and TRUNCATE are not, since some servers commit them at once. */
+function withoutRolledBack(statements: Statement[]): Statement[] {
+  let start: number | undefined;
+  for (const [at, { verb }] of statements.entries()) {
+    if (verb === "ROLLBACK") {
+      for (const [offset, each] of statements.slice(start ?? at, at).entries())
+        if (each.verb === "DELETE") statements[(start ?? at) + offset] = { ...each, effect: "write" };
+    }
+    if (verb === "BEGIN" || verb === "START") start = at;
+    else if (!/^(?:SELECT|WITH|INSERT|UPDATE|DELETE|EXPLAIN)$/.test(verb)) start = undefined;
+  }
+  return statements;
 }
 
 /** `scratch` holds the tables that the script itself has made, whose loss costs nothing. */

@@ -1,12 +1,14 @@
 import type { Action, Language, ScriptSetting } from "../action.js";
 import { cmdActions } from "../cmd/index.js";
 import { inlineActions } from "../inline/index.js";
+import { EXCEPT } from "../partial-text.js";
 import { parsePatch } from "../patch.js";
-import { fromHome, resolved } from "../paths.js";
+import { fromHome, nameOf, resolved } from "../paths.js";
 import { powershellActions } from "../powershell/index.js";
 import { transfer } from "../programs/transfer.js";
 import { sqlStatements } from "../sql/index.js";
 import { DOWNLOADED, known, UNKNOWN } from "../unknown.js";
+import { isExcluded } from "../wildcard.js";
 import { expandPattern } from "./expand.js";
 import { Invocation } from "./invocation.js";
 import { followShell } from "./nodes.js";
@@ -48,8 +50,11 @@ function lower(language: Exclude<Language, "posix">, text: string, setting: Scri
 function perform(action: Action, call: Invocation): void {
   const { scope, walk } = call;
   const pathOf = (file: string | undefined) => fromHome(file?.replaceAll("…", UNKNOWN) ?? UNKNOWN, scope.home);
-  const filesOf = (file: string | undefined, isPattern = false) =>
-    isPattern ? expandPattern(pathOf(file), call, walk, true) : [pathOf(file)];
+  const filesOf = (file: string | undefined, isPattern = false) => {
+    const [path = UNKNOWN, ...except] = pathOf(file).split(EXCEPT);
+    const files = isPattern ? expandPattern(path, call, walk, true) : [path];
+    return files.filter((each) => !isExcluded(nameOf(each).toLowerCase(), except));
+  };
   const scopeIn = (cwd: string | undefined) => scope.fork(cwd ? resolved(call.cwd, pathOf(cwd)) : call.cwd);
   walk.step();
   switch (action.kind) {

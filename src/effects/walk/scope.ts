@@ -1,8 +1,10 @@
 import type { Environment } from "../../model/roots.js";
 import type { Node } from "../../shell/syntax.js";
+import { isOneOf } from "../options.js";
 import { REMOTE_HOME } from "../paths.js";
 import { UNKNOWN } from "../unknown.js";
 
+const PROJECT_VARIABLES = "CLAUDE_PROJECT_DIR GEMINI_PROJECT_DIR GITHUB_WORKSPACE CI_PROJECT_DIR";
 const MOST_ALTERNATIVES = 8;
 
 export interface Value {
@@ -36,7 +38,7 @@ export class Scope {
   constructor(
     public cwd: string,
     readonly home: string,
-    private readonly outer: Scope | { readonly env: Environment },
+    private readonly outer: Scope | { readonly env: Environment; readonly project?: string },
     readonly host?: Host,
   ) {}
 
@@ -91,9 +93,10 @@ export class Scope {
     const own = this.variables.get(name);
     if (own || this.outer instanceof Scope) return own ?? (this.outer as Scope).stored(name);
     if (name === "HOME" || name === "USERPROFILE") return { items: [this.home] };
-    const { env } = this.outer;
+    const { env, project } = this.outer;
     const text = Object.hasOwn(env, name) && !/^(?:OLDPWD|_)$/.test(name) ? env[name] : undefined;
     if (text === undefined && /^(?:TMPDIR|TEMP|TMP)$/.test(name)) return { items: ["/tmp"] };
+    if (text === undefined && project && isOneOf(name, PROJECT_VARIABLES)) return { items: [project] };
     return text === undefined ? undefined : { items: [text] };
   }
 }

@@ -5,6 +5,7 @@ import type { Manner, Query, Run, Sweep, Touch } from "../analysis.js";
 import { Disk } from "../disk.js";
 import { isWithin, joined, resolved } from "../paths.js";
 import { UNKNOWN } from "../unknown.js";
+import { Moves } from "./moves.js";
 import type { Scope } from "./scope.js";
 
 export const DEADLINE_SECONDS = 10;
@@ -27,12 +28,14 @@ export interface Details {
   readonly recursive?: boolean;
   readonly manner?: Manner;
   readonly sweep?: Sweep;
+  readonly except?: readonly string[];
   readonly run?: Run;
 }
 
 /** What has been found while following one call, and the limits on following it. */
 export class Walk {
   readonly disk = new Disk();
+  readonly moves = new Moves();
   readonly touches: Touch[] = [];
   readonly runs: Run[] = [];
   readonly queries: Query[] = [];
@@ -42,6 +45,8 @@ export class Walk {
   readonly swept = new Map<string, Sweep>();
   /** What the call has written to files, so that a script which it writes and then runs is followed. */
   readonly texts = new Map<string, Stream>();
+  /** Names that the call has defined: shell aliases, and git's as `git NAME`. */
+  readonly aliases = new Map<string, string>();
   /** The functions that are running. */
   readonly active = new Set<Node>();
   /** What `trap` leaves to be run at the end. */
@@ -100,6 +105,8 @@ export class Walk {
     const type = this.disk.typeOf(real);
     const isTree = recursive && type !== "file" && type !== "link";
     this.touches.push({ ...details, kind, path, real, recursive: isTree, sweep, isOwn: this.disk.isOwn(real) });
+    if (kind === "delete" && isTree && !details.manner)
+      for (const departure of this.moves.lostWith(real)) this.touches.push({ ...departure, manner: undefined });
     if (kind !== "write" || details.manner === "attributes") return;
     this.disk.make(real, isTree || details.manner === "folder" ? "folder" : "file");
     this.texts.delete(real);

@@ -1,5 +1,6 @@
-import { isOneOf } from "../../../effects/options.js";
+import { isOneOf, Options } from "../../../effects/options.js";
 import { containerCommand } from "../../../effects/programs/remote.js";
+import { leadingFlagsOf } from "../../../effects/subcommands.js";
 import { type Command, commandOf, firstOf, type Rows, says, when } from "./row.js";
 
 const REMOVE = "delete|destroy|remove|rm|del";
@@ -47,17 +48,35 @@ export const cloudRows = (): Rows => ({
     );
   },
   "gsutil s3cmd mc ossutil coscmd": (command) =>
-    (says(command, "rb") || (says(command, "rm|del|delete") && removesMany(command))) && "cloud.destroy",
-  rclone: cloud("purge|delete"),
+    (says(command, "rb") ||
+      says(command, "rsync -d") ||
+      says(command, "sync|mirror --delete-removed|--remove|--delete") ||
+      (says(command, "rm|del|delete") && removesMany(command))) &&
+    "cloud.destroy",
+  rclone: firstOf(
+    cloud("purge|delete"),
+    (command) => command.words.slice(2).some((word) => word.includes(":")) && cloud("sync")(command),
+  ),
+  azcopy: cloud("remove|rm --recursive", "sync --delete-destination"),
+  "virsh VBoxManage vboxmanage": cloud(
+    "undefine --remove-all-storage|--storage",
+    "vol-delete|vol-wipe|pool-delete",
+    "unregistervm --delete",
+  ),
+  "multipass lxc incus colima limactl docker-machine": cloud("delete|purge|rm"),
+  wsl: cloud("--unregister"),
+  vault: cloud("secrets|auth disable", "kv destroy", "kv metadata delete"),
+  "restic borg": cloud("forget --prune", "delete"),
   bq: when("database.destroy", "rm"),
   gh: (command) => {
     const method = command.run.args.some((arg) => /^(?:-X|--method=)?DELETE$/i.test(arg));
     const isRepository = command.words.some((word) =>
       /^\/?repos\/[^/]+\/[^/]+(?:\/git\/refs\/.*|\/releases\/\w+)?$/.test(word),
     );
+    if (isRepository && command.run.args.includes("force=true")) return "git.force-push";
     return command.words[0] === "api"
       ? method && isRepository && "cloud.destroy"
-      : cloud("repo|release delete")(command);
+      : firstOf(cloud("repo|release|secret|project delete"), when("git.reset-hard", "repo sync --force"))(command);
   },
   glab: cloud("repo|project|release delete"),
   heroku: firstOf(
@@ -76,7 +95,8 @@ export const cloudRows = (): Rows => ({
     when("database.destroy", "schema clean"),
   ),
   "kubectl oc k": (command) => {
-    const [verb, ...targets] = command.words;
+    const valued = `${leadingFlagsOf("kubectl")} -l --selector --field-selector --grace-period --timeout -o`;
+    const [verb, ...targets] = new Options(command.run.args, valued).operands;
     if (verb !== "delete") return cluster("replace --force", "apply --prune")(command);
     const kinds = targets[0]?.includes("/")
       ? targets.filter((target) => target.includes("/"))
@@ -96,7 +116,10 @@ export const cloudRows = (): Rows => ({
     const { options } = commandOf({ ...run, program: "", args });
     const withVolumes = /^(?:compose down|system prune)$/.test(name) && options.has("-v --volumes");
     return (
-      (withVolumes || /^(?:volume (?:rm|remove|prune)|stack (?:rm|remove|down)|service rm|system reset)$/.test(name)) &&
+      (withVolumes ||
+        /^(?:volume (?:rm|remove|prune)|stack (?:rm|remove|down)|service rm|system reset|machine (?:rm|reset))$/.test(
+          name,
+        )) &&
       "container.volumes"
     );
   },

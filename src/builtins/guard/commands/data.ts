@@ -1,6 +1,9 @@
 import { isOneOf } from "../../../effects/options.js";
 import { type Rows, when } from "./row.js";
 
+const HOSTED =
+  /api\.github\.com\/repos\/[^/]+\/[^/]+(?:\/git\/refs\/.*|\/releases\/\w+)?\/?$|\/api\/v4\/projects\/[^/]+\/?$|api\.(?:digitalocean\.com|hetzner\.cloud|linode\.com|heroku\.com|vercel\.com)\/|api\.cloudflare\.com\/client\/v4\/zones\/\w+$/;
+
 const resets = (...subcommands: string[]) => when("database.destroy", ...subcommands);
 
 /** Frameworks' and stores' own commands that drop or empty a database. */
@@ -29,13 +32,21 @@ export const dataRows = (): Rows => ({
   dotnet: resets("ef database drop"),
   "flyway liquibase dbmate goose migrate": resets("clean|dropAll|drop-all|drop|reset"),
   "diesel sqlx wp": resets("database|db drop|reset"),
+  "drizzle-kit": resets("push --force"),
+  "mvn mvnw gradle gradlew": ({ words }) =>
+    words.some((word) => isOneOf(word, "flyway:clean flywayClean liquibase:dropAll dropAll")) && "database.destroy",
+  rabbitmqctl: resets("reset|force_reset|purge_queue|delete_queue|delete_vhost"),
   pg_dropcluster: () => "database.destroy",
   "kafka-topics kafka-topics.sh": resets("--delete"),
   influx: resets("bucket delete"),
   etcdctl: resets("del --prefix"),
   curl: ({ run }) => {
     const deletes = run.args.some((arg) => isOneOf(arg, "DELETE -XDELETE --request=DELETE"));
-    // An Elasticsearch index, by its usual port.
-    return deletes && run.args.some((arg) => /:9200\/[^/]+\/?$/.test(arg)) && "database.destroy";
+    const has = (text: string) => run.args.some((arg) => arg.includes(text));
+    if (has("/_delete_by_query") && has("match_all")) return "database.destroy";
+    if (!deletes) return false;
+    // An index of Elasticsearch or a collection of Qdrant, by their usual ports.
+    if (run.args.some((arg) => /:(?:9200|6333\/collections)\/[^/]+\/?$/.test(arg))) return "database.destroy";
+    return run.args.some((arg) => HOSTED.test(arg)) && "cloud.destroy";
   },
 });

@@ -15,6 +15,7 @@ export function gitRules(run: Run, setting: Setting): (RuleId | false | undefine
   if (options.has("--help -h --dry-run") || (options.has("-n") && isOneOf(name, "push clean prune reflog"))) return [];
   const cwd = leading.values("-C --work-tree").reduce(resolved, run.cwd);
   const isRemote = Boolean(run.host);
+  const settings = leading.values("-c").map((setting) => setting.toLowerCase());
   const cleansOutput =
     name === "clean" &&
     options.operands.length > 0 &&
@@ -28,7 +29,7 @@ export function gitRules(run: Run, setting: Setting): (RuleId | false | undefine
   return [
     name === "push" && pushRule(options),
     // A repository in a temporary folder holds nothing that was meant to last.
-    !cleansOutput && !isTemporary(cwd, setting, isRemote) && localRule(name, options),
+    !cleansOutput && !isTemporary(cwd, setting, isRemote) && localRule(name, options, settings),
     skipsHooks && "git.no-verify",
   ];
 }
@@ -41,7 +42,7 @@ function pushRule(options: Options): RuleId | undefined {
   return options.has("--force-with-lease") ? "git.force-with-lease" : undefined;
 }
 
-function localRule(name: string, options: Options): RuleId | false {
+function localRule(name: string, options: Options, settings: readonly string[]): RuleId | false {
   const [verb] = options.operands;
   const isForced = options.hasAbbreviated(FORCE);
   switch (name) {
@@ -53,9 +54,13 @@ function localRule(name: string, options: Options): RuleId | false {
     case "checkout-index":
       return isForced && !options.has("--prefix") && "git.discard";
     case "switch":
-      return options.has(`${FORCE} --discard-changes`) && "git.discard";
+      return (options.has(FORCE) || options.hasAbbreviated("--discard-changes")) && "git.discard";
     case "clean":
-      return isForced && !options.has("-i --interactive") && "git.clean";
+      return (
+        (isForced || settings.some((each) => /^clean\.requireforce=(?:false|no|off|0|)$/.test(each))) &&
+        !options.has("-i --interactive") &&
+        "git.clean"
+      );
     case "branch":
       return (
         (options.has("-D") || (isForced && options.has("-d --delete"))) &&
@@ -72,7 +77,12 @@ function localRule(name: string, options: Options): RuleId | false {
     case "reflog":
       return isOneOf(verb, "expire delete drop") && "git.history";
     case "gc":
-      return isOneOf(options.value("--prune"), "now all") && "git.history";
+    case "repack":
+      return (
+        (isOneOf(options.value("--prune --unpack-unreachable --cruft-expiration"), "now all") ||
+          settings.some((each) => /^gc\.\w*expire\w*=(?:now|all|0)$/.test(each))) &&
+        "git.history"
+      );
     default:
       return isOneOf(name, "filter-branch filter-repo prune") && !options.has("--analyze --version") && "git.history";
   }

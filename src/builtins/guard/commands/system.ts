@@ -1,6 +1,6 @@
 import { isOneOf } from "../../../effects/options.js";
 import { isDevice } from "../losses.js";
-import { type Command, type Row, type Rows, when } from "./row.js";
+import { type Command, firstOf, type Row, type Rows, when } from "./row.js";
 
 const disk = (...subcommands: string[]) => when("disk.overwrite", ...subcommands);
 const onDevice = ({ run }: Command) => run.args.some((arg) => isDevice(arg) || arg.startsWith("/dev/") || arg === "\0");
@@ -39,6 +39,13 @@ export const systemRows = (): Rows => ({
     !run.args.some((arg) => /^-whatif$/i.test(arg)) && "disk.overwrite",
   format: ({ words }) => /^[a-z]:/i.test(words[0] ?? "") && "disk.overwrite",
   vssadmin: disk("delete"),
+  "userdel deluser": when("delete.outside", "-r|--remove|--remove-home|--remove-all-files"),
+  "git-filter-repo bfg": ({ options }) => !options.has("--analyze --version") && "git.history",
+  hg: firstOf(
+    when("git.discard", "update|up|checkout -C|--clean", "revert --no-backup|-C"),
+    (command) => !command.options.has("-p --print") && when("git.clean", "purge|clean")(command),
+  ),
+  svn: firstOf(when("git.discard", "revert -R|--recursive"), when("git.clean", "cleanup --remove-unversioned")),
   crontab: when("system.files", "-r"),
   "sudo doas su pkexec": () => "system.sudo",
   "shutdown reboot halt poweroff Stop-Computer Restart-Computer": () => "system.power",

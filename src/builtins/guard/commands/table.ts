@@ -18,7 +18,7 @@ export function rulesBrokenBy(run: Run, setting: Setting): RuleId[] {
   // `mkfs.ext4` is `mkfs`, and PowerShell's cloud modules share one verb.
   const row = rowFor(mentions(run.program, "mkfs newfs") ? run.program.replace(/[._].*/, "") : run.program);
   const isCmdlet =
-    mentions(run.program, "remove-") && /^Remove-(?:Az(?!Context)|S3Bucket|EC2|RDS|CFN)/i.test(run.program);
+    mentions(run.program, "remove-") && /^Remove-(?:Az(?!Context)|S3Bucket|VM$|EC2|RDS|CFN)/i.test(run.program);
   if ((!row && !isCmdlet) || run.args.some(isRehearsal)) return [];
   const command = commandOf(run);
   if (run.program === "aws" && command.words.at(-1) === "help") return [];
