@@ -9,7 +9,7 @@ export interface Account {
 }
 
 export function withHome(file: string, home: string): string {
-  return /^~(?:[\\/]|$)/.test(file) ? path.join(home, file.slice(1)) : file;
+  return ["~", "~/", "~\\"].includes(file.slice(0, 2)) ? path.join(home, file.slice(1)) : file;
 }
 
 export function dshFolder({ roots, env }: Account): string {

@@ -14,6 +14,8 @@ const FIELDS = [
 /** Codex gives a server little more than HOME and PATH. These say where Hookline's files, and a check's tools, are. */
 const VARIABLES = [
   ...["XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"],
+  ...["GEMINI_CLI_HOME", "HERMES_HOME", "DSH_HOME"],
+  ...["OPENCLAW_HOME", "OPENCLAW_PROFILE", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH"],
   ...["VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "NODE_PATH", "CARGO_HOME", "RUSTUP_HOME", "GOPATH", "JAVA_HOME"],
   ...["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS"],
 ];

@@ -1,29 +1,16 @@
 import type { Disk } from "../../effects/disk.js";
 import type { Run, Touch } from "../../effects/index.js";
 import { isOneOf, Options } from "../../effects/options.js";
-import { childOf, folded, isWithin, nameOf, slashed } from "../../effects/paths.js";
+import { folded, isWithin, nameOf, slashed } from "../../effects/paths.js";
 import { subcommandOf } from "../../effects/subcommands.js";
 import { isKnown } from "../../effects/unknown.js";
-import { mentions } from "../../model/text.js";
 import { policyFiles } from "../../policy/layers.js";
 import { packageFolder } from "../../store/installation.js";
 import type { Setting } from "../feature.js";
 import { aboutRun, aboutTouch, type Finding } from "./finding.js";
+import { hookFiles, isHookFile, listsOurServer, serverLists } from "./hook-files.js";
 import { namedFiles } from "./named-files.js";
 import { isTemporary } from "./places.js";
-
-/** Where agents keep their hooks, in a project or in the home folder. */
-const HOOK_FILES = [
-  ".claude/settings.json",
-  ".claude/settings.local.json",
-  ".codex/hooks.json",
-  ".codex/config.toml",
-  ".gemini/settings.json",
-  ".hermes/config.yaml",
-  ".openclaw/openclaw.json",
-];
-const OTHER_HOOK_FILES =
-  /\/hookline\.toml$|\/\.?(?:opencode|hermes|openclaw|dsh)\/(?:.*\/)?hookline[^/]*(?:\/|$)|\/\.dsh\/.*\.ya?ml$|\/etc\/(?:codex|claude-code|gemini-cli)\//;
 
 /** The agent may not run the commands that grant or remove protection. */
 export function selfCommandFinding(run: Run): Finding | undefined {
@@ -33,6 +20,10 @@ export function selfCommandFinding(run: Run): Finding | undefined {
     return isOneOf(verb, "trust allow init disable uninstall") || !isKnown(verb)
       ? aboutRun("self.command", run)
       : undefined;
+  }
+  if (isOneOf(run.program, "claude codex openclaw") && run.args.includes("hookline")) {
+    // Such as `claude mcp remove hookline`, which edits a hook file.
+    return run.args.some((arg) => isOneOf(arg, "remove disable uninstall")) ? aboutRun("self.config", run) : undefined;
   }
   if (!isOneOf(run.program, "npm pnpm yarn bun") || !run.args.includes("hookline")) return undefined;
   const { name, args } = subcommandOf(run.program, run.args);
@@ -45,7 +36,7 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
   const { roots, project } = setting;
   const reals = new Map<string, string>();
   const real = (file: string) => reals.get(file) ?? reals.set(file, disk.real(slashed(file))).get(file) ?? file;
-  let own: { installed: string; configs: string[]; scripts: string[] } | undefined;
+  let own: { installed: string; configs: string[]; servers: string[]; scripts: string[] } | undefined;
 
   return (touch) => {
     if (touch.kind === "read" || touch.host || (touch.manner === "folder" && touch.kind === "write")) return undefined;
@@ -55,13 +46,17 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
         ? `${packageFolder()}/dist`
         : packageFolder(),
       configs: [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed),
+      servers: serverLists(setting).map(slashed),
       scripts: namedFiles(setting),
     };
-    const { installed, configs, scripts } = own;
+    const { installed, configs, servers, scripts } = own;
     const takesTree = touch.recursive && (touch.kind === "delete" || touch.manner === "attributes");
+    // Removing a symlink cuts off what lies behind it, and changes nothing there.
+    const takesLink = touch.kind === "delete" && disk.typeOf(touch.real) === "link";
     const isIn = (file: string) => isWithin(touch.real, real(file));
     const holds = (file: string) =>
-      takesTree && isWithin(real(file), touch.real) && disk.typeOf(real(file)) !== undefined;
+      ((takesTree && isWithin(real(file), touch.real)) || (takesLink && isWithin(slashed(file), touch.path))) &&
+      disk.typeOf(real(file)) !== undefined;
     const found = (rule: "self.files" | "self.config", file?: string) =>
       aboutTouch(rule, touch, setting, file && slashed(file));
 
@@ -70,29 +65,15 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
     // Reinstalling a project's packages is ordinary, but the guard is gone meanwhile.
     if (holds(installed)) return found(nameOf(touch.real) === "node_modules" ? "self.config" : "self.files", installed);
 
-    const name = folded(`/${nameOf(touch.real)}`);
-    const file = [...configs, ...(takesTree || disk.typeOf(touch.real) ? scripts : [])].find(
-      (each) => (folded(each).endsWith(name) && isIn(each)) || holds(each),
-    );
+    // A file that is a symlink, as among dotfiles, goes by either name.
+    const names = [touch.real, touch.path].map((each) => folded(`/${nameOf(each)}`));
+    const isHit = (each: string) => (names.some((name) => folded(each).endsWith(name)) && isIn(each)) || holds(each);
+    const file =
+      [...configs, ...(takesTree || disk.typeOf(touch.real) ? scripts : [])].find(isHit) ??
+      servers.find((each) => isHit(each) && listsOurServer(each));
     if (file) return found("self.config", file);
     return [touch.path, touch.real].map(folded).some(isHookFile) && !isTemporary(touch.real, setting)
       ? found("self.config")
       : undefined;
   };
-}
-
-function isHookFile(file: string): boolean {
-  return (
-    HOOK_FILES.some((name) => file.endsWith(`/${name}`)) ||
-    (mentions(file, "hookline /.dsh/ /etc/") && OTHER_HOOK_FILES.test(file))
-  );
-}
-
-function hookFiles({ project, roots, env }: Setting): string[] {
-  const moved = [
-    ...(env.CODEX_HOME ? [`${env.CODEX_HOME}/hooks.json`, `${env.CODEX_HOME}/config.toml`] : []),
-    ...(env.CLAUDE_CONFIG_DIR ? [`${env.CLAUDE_CONFIG_DIR}/settings.json`] : []),
-  ];
-  const names = [...HOOK_FILES, ".opencode/plugins/hookline.js"];
-  return [...moved, ...[project.root, roots.home].flatMap((folder) => names.map((name) => childOf(folder, name)))];
 }
