@@ -78,6 +78,16 @@ test("OpenClaw's list of allowed plugins is joined, but never started", async ()
   ]);
 });
 
+test.each(["install", "uninstall"])("%s leaves dsh able to start when a row has joined Hookline's", async (command) => {
+  const box = await installedIn("dsh");
+  const file = "../home/.dsh/cordis.patch.yml";
+  box.write({ [file]: `${box.read(file)}    - id: mine\n      name: mine\n` });
+  const before = treeOf(box);
+  const { code, stdout, stderr } = await box.hookline([command, "--agent", "dsh"]);
+  expect([code, stdout + stderr]).toEqual([1, expect.stringMatching(/cordis\.patch\.yml.*shares its `- insert:`/)]);
+  expect(treeOf(box)).toEqual(before);
+});
+
 test("JSON5 is spelt as JSON", () => {
   const { json } = fromJson5(`{a: +1, $b : .5, 名: 'c: "d" \\' //', "e'": [true, -0.25, 1e3, null]}`);
   expect(JSON.parse(json)).toEqual({ a: 1, $b: 0.5, 名: `c: "d" ' //`, "e'": [true, -0.25, 1000, null] });

@@ -43,6 +43,37 @@ test.each([
 });
 
 test.each([
+  ["opencode", "apply_patch", "patchText", "*** Add File:profile/a.md"],
+  ["opencode", "apply_patch", "patchText", "*** Delete File:  profile/a.md "],
+  ["opencode", "apply_patch", "patchText", "*** Update File: b.md\r\n*** Move to:profile/a.md"],
+  ["openclaw", "apply_patch", "input", "  *** Add File: @profile/a.md"],
+  ["openclaw", "apply_patch", "input", "*** Update File: b.md\n*** Move to: ~/../project/profile/a.md"],
+  ["hermes", "patch", "patch", "***Delete  File:~/../project/profile/a.md"],
+  ["hermes", "patch", "patch", "*** Move File: b.md -> ~/../project/profile/a.md"],
+])("%s: %s is judged by the file that its %s names in %j", async (agent, name, key, header) => {
+  const { box, heard } = listening();
+  const input = { mode: "patch", [key]: `*** Begin Patch\n${header}\n*** End Patch` };
+  await speak(agent, box, { type: "call", name, input });
+  const [file] = parsePatch(heard[0].call.patch);
+  expect(path.resolve(box.project, file.moveTo ?? file.path)).toBe(path.join(box.project, "profile/a.md"));
+});
+
+test("gemini: an edit by the end of a path is judged by the file that it finds", async () => {
+  const { box, heard } = listening();
+  box.write({ "docs/profile/me.md": "a", "top.md": "a", "docs/top.md": "a", "a/twin.md": "a", "b/twin.md": "a" });
+  const edit = (file_path: string, old_string = "a") =>
+    speak("gemini", box, { type: "call", name: "replace", input: { file_path, old_string, new_string: "b" } });
+  for (const file of ["me.md", "profile/me.md", "top.md", "other/me.md"]) await edit(file);
+  await edit("me.md", "");
+  expect(heard.map(({ call }) => path.resolve(box.project, call.path))).toEqual(
+    ["docs/profile/me.md", "docs/profile/me.md", "top.md", "other/me.md", "me.md"].map((file) =>
+      path.join(box.project, file),
+    ),
+  );
+  expect(await edit("twin.md")).toMatchObject({ outcome: "denied", reason: expect.stringContaining("whole path") });
+});
+
+test.each([
   ["opencode", "bash", "workdir"],
   ["dsh", "bash", "workdir"],
   ["openclaw", "exec", "workdir"],
@@ -136,6 +167,12 @@ describe("hermes", () => {
     expect(await send("pre_llm_call", { is_first_turn: true })).toEqual({ context: "Start.\n\nNote." });
     for (const name of ["pre_verify", "post_llm_call", "pre_llm_call", "post_llm_call"]) await send(name);
     expect(types()).toEqual(["SessionStart", "UserPromptSubmit", "Stop", "UserPromptSubmit", "Stop"]);
+  });
+
+  test("a turn that was interrupted after its check does not cost the next its stop", async () => {
+    const { send, types } = await talk();
+    for (const name of ["pre_verify", "pre_llm_call", "post_llm_call"]) await send(name);
+    expect(types()).toEqual(["Stop", "SessionStart", "UserPromptSubmit", "Stop"]);
   });
 
   test("a finding waits for the end of the turn, and sends it back", async () => {

@@ -44,6 +44,8 @@ const WORK: Step[] = [
   { write: "report.md", content: "Done.\n" },
 ];
 
+const adding = (file: string) => ({ patch: `*** Begin Patch\n*** Add File: ${file}\n+x\n*** End Patch` });
+
 /** What became of the files that `WORK` touches. */
 const traces = (box: Sandbox) => ({
   changed: box.read("profile/me.md") !== FILES["profile/me.md"],
@@ -135,7 +137,25 @@ for (const agent of ["opencode", "gemini"]) {
 test.runIf(canRun("opencode"))("opencode's patches are judged, from a subfolder too", async () => {
   const box = sandbox({ ...FILES, "hookline.toml": '[guard]\nread_only = ["profile/"]\n', "src/a.txt": "" });
   await installAndTrust(box, { agent: "opencode" });
-  const adding = (file: string) => ({ patch: `*** Begin Patch\n*** Add File: ${file}\n+x\n*** End Patch` });
   await runOpenCode(box, { model: "gpt-5", cwd: "src", steps: [adding("../profile/new.md"), adding("b.txt")] });
   expect(["profile/new.md", "src/b.txt"].map(box.exists)).toEqual([false, true]);
+});
+
+test.runIf(canRun("gemini"))("gemini's edit by a file's bare name is judged by the file that it finds", async () => {
+  const files = { "profile/me.md": "tea", "docs/free.md": "tea" };
+  const policy = { "hookline.toml": '[guard]\nread_only = ["profile/"]\n' };
+  const box = await installedProject({ ...files, ...policy }, { agent: "gemini" });
+  const steps = ["me.md", "free.md"].map((file_path) => ({
+    tool: "replace",
+    input: { file_path, old_string: "tea", new_string: "coffee", instruction: "Change the drink." },
+  }));
+  await DRIVERS.gemini(box, { steps });
+  expect(Object.keys(files).map(box.read)).toEqual(["tea", "coffee"]);
+});
+
+test.runIf(canRun("openclaw"))("openclaw's patches are judged, with its own form of path too", async () => {
+  const files = { "hookline.toml": '[guard]\nread_only = ["profile/"]\n', "profile/me.md": "" };
+  const box = await installedProject(files, { agent: "openclaw" });
+  await DRIVERS.openclaw(box, { steps: [adding("@profile/new.md"), adding("@b.txt")] });
+  expect(["profile/new.md", "b.txt"].map(box.exists)).toEqual([false, true]);
 });

@@ -27,12 +27,17 @@ export function encodeCommon(event: Event, verdict: Verdict, toolFields: JsonObj
 }
 
 export function refuseCommon(input: string, reason: string): Reply {
-  const named = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1] ?? "PreToolUse";
+  const named = eventNamedIn(input) ?? "PreToolUse";
   if (!/^(?:PreToolUse|PreSkillShellCommand)$/i.test(named)) return jsonReply({ systemMessage: reason });
   const hookEventName = named === "PreSkillShellCommand" ? named : "PreToolUse";
   return jsonReply({
     hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: reason },
   });
+}
+
+/** The event of a payload that may not parse. */
+export function eventNamedIn(input: string): string | undefined {
+  return /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1];
 }
 
 export function joined(texts: readonly string[] | undefined): string | undefined {

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { UserError } from "../../model/errors.js";
 import { isObject, type JsonObject } from "../../model/json.js";
 import { dshFolder } from "../../store/agent-folders.js";
 import { listOf } from "../common/handlers.js";
@@ -52,6 +53,10 @@ export function dshPatchFile(site: Site): string {
 }
 
 function isOurs({ insert }: JsonObject): boolean {
-  const [row, ...others] = listOf(insert);
-  return isObject(row) && row.id === DSH_ROW_ID && others.length === 0;
+  const rows = listOf(insert);
+  if (!rows.some((row) => isObject(row) && row.id === DSH_ROW_ID)) return false;
+  // Passing over it would double the row or, on uninstalling, leave one that keeps the harness from starting.
+  if (rows.length > 1)
+    throw new UserError(`the row ${DSH_ROW_ID} shares its \`- insert:\` with other rows; give those one of their own`);
+  return true;
 }

@@ -4,7 +4,7 @@ import type { Occurrence } from "../../model/event.js";
 import { asString, type JsonObject } from "../../model/json.js";
 import type { Adapter } from "../adapter.js";
 import { occurrenceOf, sourceOf } from "../common/decode.js";
-import { joined, jsonReply } from "../common/encode.js";
+import { eventNamedIn, joined, jsonReply } from "../common/encode.js";
 import { asFeedback, isFeedback } from "../common/turn.js";
 import { callOf, GEMINI_TOOLS } from "./tools.js";
 
@@ -52,7 +52,7 @@ export const gemini: Adapter = {
     });
   },
   refuse(input, reason) {
-    const named = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1] ?? "BeforeTool";
+    const named = eventNamedIn(input) ?? "BeforeTool";
     return jsonReply(named === "BeforeTool" ? { decision: "deny", reason } : { systemMessage: reason });
   },
 };

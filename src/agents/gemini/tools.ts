@@ -4,6 +4,7 @@ import { asString, type JsonObject } from "../../model/json.js";
 import type { ToolAction, ToolCall } from "../../model/tool-call.js";
 import { PLATFORM_SHELL, readCall } from "../common/call.js";
 import { fromFileUrl, withoutMention } from "../common/path-forms.js";
+import { editedFile } from "./edited-file.js";
 
 const folder = ["dir_path", "path"];
 const search = { path: folder, pattern: "pattern", glob: ["include_pattern", "include"] };
@@ -23,7 +24,9 @@ export function callOf(payload: JsonObject, cwd: string): ToolCall {
   const name = requireString(payload, "tool_name");
   const locate = (file: string) => percentDecoded(fromFileUrl(withoutMention(file.replace(/^@[\\/]+/, ""), cwd)));
   const otherwise = name === "read_many_files" ? readingMany(objectOr(payload.tool_input)) : mcpActionOf(payload);
-  return readCall(GEMINI_TOOLS, { name, input: payload.tool_input, cwd, otherwise, locate }, PLATFORM_SHELL);
+  const call = readCall(GEMINI_TOOLS, { name, input: payload.tool_input, cwd, otherwise, locate }, PLATFORM_SHELL);
+  // With no old text, `replace` creates the file.
+  return call.kind === "edit" && call.edits[0]?.oldText ? { ...call, path: editedFile(call.path, cwd) } : call;
 }
 
 function readingMany({ include }: JsonObject): ToolAction {

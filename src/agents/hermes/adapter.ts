@@ -11,10 +11,11 @@ import { writePrivate } from "../../store/private.js";
 import { rootsOf } from "../../store/roots.js";
 import type { Adapter } from "../adapter.js";
 import { readCall } from "../common/call.js";
-import { joined, jsonReply } from "../common/encode.js";
+import { eventNamedIn, joined, jsonReply } from "../common/encode.js";
 import { listOf } from "../common/handlers.js";
+import { withPlainPatch } from "../common/plain-patch.js";
 import { withoutHalt } from "../common/turn.js";
-import { HERMES_TOOLS, withCommonPatch } from "./tools.js";
+import { HERMES_TOOLS } from "./tools.js";
 
 const capabilities: Capabilities = {
   events: [
@@ -54,10 +55,14 @@ export const hermes: Adapter = {
     return { ...source, ...occurrence(name, payload, cwd, home), subagent: subagentOf(name, payload) };
   },
   unfold(event, session) {
-    if (event.type === "UserPromptSubmit") return [...startOf(event, session), event];
-    if (event.type !== "Stop") return [event];
+    if (event.type !== "UserPromptSubmit" && event.type !== "Stop") return [event];
     // `pre_verify` ends only the turns that edited files. `post_llm_call` ends every turn, those too.
     const verified = path.join(session, "hermes-verified");
+    if (event.type === "UserPromptSubmit") {
+      // An interrupted turn leaves its mark behind.
+      fs.rmSync(verified, { force: true });
+      return [...startOf(event, session), event];
+    }
     if (event.name === "pre_verify") writePrivate(verified, "", "w");
     else if (fs.existsSync(verified)) {
       fs.rmSync(verified, { force: true });
@@ -68,7 +73,7 @@ export const hermes: Adapter = {
   capabilitiesFor: ({ name }) => (name === "post_llm_call" ? { ...capabilities, deny: [], context: [] } : capabilities),
   encode: (event, verdict) => jsonReply(answerTo(event, withoutHalt(event.type, verdict))),
   refuse(input, reason) {
-    const named = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1] ?? "pre_tool_call";
+    const named = eventNamedIn(input) ?? "pre_tool_call";
     // Hermes logs the standard error of a hook that fails.
     if (named !== "pre_tool_call") return { stdout: "", stderr: `${reason}\n`, exitCode: 1 };
     return jsonReply({ action: "block", message: reason });
@@ -82,7 +87,7 @@ function occurrence(name: string, payload: JsonObject, cwd: string, home: string
     const tool = requireString(payload, "tool_name");
     const locate = (file: string) => withHome(file, home);
     const raw = { name: tool, input: payload.tool_input, cwd, id: asString(extra.tool_call_id), locate };
-    return withCommonPatch(readCall(HERMES_TOOLS, { ...raw, otherwise: mcpActionOf(tool) }, "posix"));
+    return withPlainPatch(readCall(HERMES_TOOLS, { ...raw, otherwise: mcpActionOf(tool) }, "posix"), locate);
   };
   const stopping = (key: string) => ({
     lastMessage: text(key),

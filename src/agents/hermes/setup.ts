@@ -1,8 +1,8 @@
 import path from "node:path";
 import { objectOr } from "../../dialects/tools/fields.js";
-import { asString, type JsonObject, parseObject } from "../../model/json.js";
+import { asString, type JsonObject } from "../../model/json.js";
 import { hermesFolder } from "../../store/agent-folders.js";
-import { readText } from "../../store/read.js";
+import { readRecord } from "../../store/read.js";
 import { hookCommand } from "../common/entries.js";
 import { listOf } from "../common/handlers.js";
 import type { YamlList } from "../plan.js";
@@ -68,7 +68,7 @@ export function isHermesEntry(entry: JsonObject): boolean {
 
 /** Whether the user has approved a command, by default ours, for this event. */
 export function hasConsent(site: Site, event: string, command = HERMES_COMMAND): boolean {
-  const allowlist = parseObject(readText(path.join(hermesFolder(site), "shell-hooks-allowlist.json")) ?? "");
+  const allowlist = readRecord(path.join(hermesFolder(site), "shell-hooks-allowlist.json"));
   return listOf(allowlist?.approvals)
     .map(objectOr)
     .some((approval) => approval.event === event && approval.command === command);

@@ -4,6 +4,7 @@ import type { ToolAction, ToolCall } from "../../model/tool-call.js";
 import { withHome } from "../../store/agent-folders.js";
 import { PLATFORM_SHELL, readCall } from "../common/call.js";
 import { fromFileUrl, withoutMention } from "../common/path-forms.js";
+import { withPlainPatch } from "../common/plain-patch.js";
 import type { CallEvent } from "./host.js";
 
 const path = ["path", "file_path"];
@@ -27,7 +28,8 @@ export function callOf(event: CallEvent, cwd: string, home: string): ToolCall {
   // In code mode `exec` takes JavaScript, and each tool that the code calls is announced by itself.
   const table = event.toolKind === "code_mode_exec" ? [] : OPENCLAW_TOOLS;
   const locate = (file: string) => withHome(fromFileUrl(withoutMention(file, cwd)), home);
-  return readCall(table, { name, input, id, cwd, locate, otherwise: mcpOf(name) }, PLATFORM_SHELL);
+  const call = readCall(table, { name, input, id, cwd, locate, otherwise: mcpOf(name) }, PLATFORM_SHELL);
+  return withPlainPatch(call, locate);
 }
 
 /** An MCP tool is called `server__tool`. */

@@ -3,6 +3,7 @@ import type { Capabilities } from "../../model/capabilities.js";
 import type { Shell } from "../../model/tool-call.js";
 import { combine, type Verdict } from "../../model/verdict.js";
 import { PLATFORM_SHELL, readCall } from "../common/call.js";
+import { withPlainPatch } from "../common/plain-patch.js";
 import { isFeedback } from "../common/turn.js";
 import { feedbackOf, type Link, type PluginAdapter, textOf } from "../plugin.js";
 import type { CallInput, OpenCodeHooks, OpenCodeHost } from "./host.js";
@@ -61,7 +62,7 @@ function hooksFor(host: OpenCodeHost, link: Link): OpenCodeHooks {
 
   function callOf({ tool: name, callID: id }: CallInput, input: unknown) {
     const call = { name, input, id, cwd: host.directory, otherwise: mcpActionOf(name, servers) };
-    return readCall(OPENCODE_TOOLS, call, shellOf(link.env.SHELL));
+    return withPlainPatch(readCall(OPENCODE_TOOLS, call, shellOf(link.env.SHELL)));
   }
 
   /** OpenCode's own event for a start takes no answer, and a resumed session has none. */
