@@ -1,9 +1,12 @@
 // Trust, switches and Hookline's own health, through the built program.
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { type Sandbox, sandbox, shellCall } from "../support/sandbox.js";
 import { command, FILES, on } from "./support.js";
+
+// Each test starts the program up to ten times.
+vi.setConfig({ testTimeout: 240_000 });
 
 async function doctor(box: Sandbox, options = {}) {
   const { code, stdout, stderr } = await box.hookline(["doctor", "--json"], options);
@@ -58,7 +61,7 @@ test("a fresh installation in every agent has nothing against it but that it has
   await box.hook("codex", shellCall("ls"));
   expect((await doctor(box)).findings.map(({ agent }) => agent)).not.toContain("codex");
   expect((await doctor(box, { env: { OPENCODE_PURE: "1" } })).rules).toContain("hookline-switched-off");
-}, 180_000);
+});
 
 test("a changed entry is drift, and is not run", async () => {
   const box = await installed("--agent", "claude-code");
@@ -82,4 +85,4 @@ test("the resident server must be approved, and must be there", async () => {
   expect((await doctor(box)).rules).toEqual(["never-seen-firing"]);
   fs.rmSync(path.join(box.project, ".mcp.json"));
   expect((await about("mcp-server-missing")).message).toContain("refuses every matching call");
-}, 120_000);
+});
