@@ -1,13 +1,9 @@
-import fs from "node:fs";
-import path from "node:path";
 import { inputFor } from "../dialects/tools/rewrite.js";
 import type { ToolTable } from "../dialects/tools/table.js";
 import type { Capabilities } from "../model/capabilities.js";
 import type { Event } from "../model/event.js";
 import type { Verdict } from "../model/verdict.js";
-import { digest } from "../store/digest.js";
 import { collect, post } from "../store/mailbox.js";
-import { writePrivate } from "../store/private.js";
 
 /** Puts a neutral rewrite into the agent's own arguments. One that the tool cannot take becomes a refusal that says so. */
 export function fitRewrite(event: Event, { updatedAction, ...verdict }: Verdict, tools: ToolTable): Verdict {
@@ -54,14 +50,4 @@ export function exchangeMail(event: Event, verdict: Verdict, capabilities: Capab
   // Waiting context is for the main agent, and some agents drop the context that comes with a refusal.
   const reachesModel = !event.subagent && verdict.decision !== "deny";
   return { ...verdict, context: exchange("context", reachesModel), notices: exchange("notices", true) };
-}
-
-/** Standing notices are given at each start, and otherwise once in a conversation. */
-export function untold(notices: readonly string[], event: Event, session: string): string[] {
-  return notices.filter((notice) => {
-    const marker = path.join(session, `told-${digest(notice)}`);
-    if (fs.existsSync(marker)) return event.type === "SessionStart";
-    writePrivate(marker, "", "w");
-    return true;
-  });
 }

@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { EventSource } from "../model/event.js";
+import type { Event, EventSource } from "../model/event.js";
 import type { Roots } from "../model/roots.js";
 import { digest } from "./digest.js";
+import { writePrivate } from "./private.js";
 import { namesIn, statOf } from "./read.js";
 
 const SESSION_LIFETIME_MS = 14 * 24 * 60 * 60 * 1000;
@@ -22,4 +23,14 @@ export function removeOlderThan(folder: string, time: number): void {
     const entry = path.join(folder, name);
     if ((statOf(entry)?.mtimeMs ?? time) < time) fs.rmSync(entry, { recursive: true, force: true });
   }
+}
+
+/** Standing notices are given at each start, and otherwise once in a conversation. */
+export function untold(notices: readonly string[], event: Event, session: string): string[] {
+  return notices.filter((notice) => {
+    const marker = path.join(session, `told-${digest(notice)}`);
+    if (fs.existsSync(marker)) return event.type === "SessionStart";
+    writePrivate(marker, "", "w");
+    return true;
+  });
 }

@@ -9,7 +9,8 @@ export const hooks: Feature = {
     const files = hookFiles.filter(({ loadedBy }) => !agent || !loadedBy.includes(agent));
     const names = [
       ...entries.flatMap(({ event }) => event ?? []),
-      ...files.flatMap(({ inForce }) => ["SessionStart", ...Object.keys(objectOr(inForce.hooks))]),
+      // The first two are for telling of a file's mistakes, even where it has no hook that can run.
+      ...files.flatMap(({ inForce }) => ["SessionStart", "UserPromptSubmit", ...Object.keys(objectOr(inForce.hooks))]),
     ];
     // A prompt starts the count of a turn's continuations afresh.
     if (names.includes("Stop")) names.push("UserPromptSubmit");

@@ -2,6 +2,7 @@ import { DIALECTS } from "../../dialects/dialects.js";
 import type { Event } from "../../model/event.js";
 import { isObject } from "../../model/json.js";
 import { combine, type Verdict } from "../../model/verdict.js";
+import { untold } from "../../store/session.js";
 import type { Context } from "../feature.js";
 import { Continuations } from "./continuations.js";
 import { type Plan, planFor, roundsIn } from "./plan.js";
@@ -17,6 +18,7 @@ export async function run(event: Event, context: Context): Promise<Verdict> {
     return { notices: ["Hookline: a hook keeps starting an agent that runs it again, so hooks are off in this one."] };
   }
   const { hooks, mistakes } = await loadHooks(event.agent, context);
+  const notices = tellable(mistakes, event, context);
   const stops = new Continuations(context.session, event);
   const isStop = event.type === "Stop" || event.type === "SubagentStop";
   if (event.type === "UserPromptSubmit" && hooks.some((hook) => hook.event === "Stop")) stops.hear(event.prompt);
@@ -28,7 +30,6 @@ export async function run(event: Event, context: Context): Promise<Verdict> {
   const seconds = Math.min(isStop ? 3600 : 600, context.capabilities.longestWait ?? 3600) - MARGIN;
   const runner = new Runner(event, context, AbortSignal.timeout(seconds * 1000));
   const verdict = await runPlans(await plansFor(awaited, event, context, isContinuation), runner);
-  const notices = event.type === "SessionStart" ? mistakes.map((mistake) => `Hookline: ${mistake}`) : [];
   return combine(isStop ? stops.settle(verdict) : verdict, { notices });
 }
 
@@ -41,6 +42,16 @@ export async function background(event: Event, context: Context, data: unknown):
     isObject(data) && data.isContinuation === true,
   );
   return runPlans(plans, new Runner(event, context));
+}
+
+function tellable(mistakes: readonly string[], event: Event, { session }: Context): string[] {
+  const notices = mistakes.map((mistake) => `Hookline: ${mistake}`);
+  try {
+    return untold(notices, event, session);
+  } catch {
+    // State that cannot be written must not keep the hooks from running.
+    return notices;
+  }
 }
 
 function isBackground(hook: OwnHook): boolean {

@@ -12,11 +12,15 @@ const REFUSABLE = ["PreToolUse", "PermissionRequest", "UserPromptSubmit"];
 const ORNAMENTS = ["terminalSequence", "sessionTitle", "instructions"];
 /** Python and dash exit with code 2 when their script is not there, which passes for a refusal. */
 const NO_SCRIPT = /^\S+: (?:\d+: )?(?:can't|cannot) open .*No such file.*$/i;
+const YIELDING = ["decision", "updatedInput"];
 const QUOTED_STDERR = 500;
 
 /** What the hooks of one round decided, in neutral terms. `soFar` is how earlier rounds have rewritten the call. */
 export function verdictOf(outcome: Outcome, round: Round, event: Event, soFar: Rewrite): Verdict {
-  const runs = outcome.runs.map((run, at) => ({ run, hook: round.selected[at]?.hook as OwnHook }));
+  const runs = outcome.runs.map((run, at) => ({
+    run: withoutYielding(run, outcome),
+    hook: round.selected[at]?.hook as OwnHook,
+  }));
   const troubles = runs.flatMap(({ run, hook }) => troubleWith(run, hook) ?? []);
   const lost = Object.keys(outcome.output ?? {}).filter((field) => !ORNAMENTS.includes(field));
   const told: Verdict = {
@@ -39,6 +43,12 @@ export function verdictOf(outcome: Outcome, round: Round, event: Event, soFar: R
     return { ...told, halt: undefined, ...refusal(outcome.feedback) };
   }
   return { ...told, ...permissionOf(outcome, round, event, soFar) };
+}
+
+/** A hook whose approval or rewrite gives way to a stricter hook has done nothing wrong. */
+function withoutYielding(run: Run, { blocked, permission }: Outcome): Run {
+  if (!blocked && permission !== "ask") return run;
+  return { ...run, ignored: run.ignored.filter(({ field, voids }) => voids || !YIELDING.includes(field)) };
 }
 
 function permissionOf(

@@ -164,3 +164,10 @@ test("hooks are off in an agent that hooks have started three times over", async
   const deepest = await ls({ ...box, env: { ...box.env, HOOKLINE_DEPTH: "3" } });
   expect(deepest).toEqual({ systemMessage: expect.stringContaining("hooks are off") });
 });
+
+test("the stricter of two hooks wins, and the other is not reported", async () => {
+  const allow = specific({ permissionDecision: "allow", updatedInput: { command: "pwd" } });
+  const box = await projectWith([allow, "echo No. >&2; exit 2"].map((command) => ({ event: "PreToolUse", command })));
+  const answer = await ls(box);
+  expect([refusalIn(answer), answer.systemMessage]).toEqual(["No.", undefined]);
+});

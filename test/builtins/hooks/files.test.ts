@@ -154,3 +154,12 @@ test("hookline test fails while a file awaits trust, and plays it when told to b
   expect((await play("--dangerously-bypass-hook-trust")).code).toBe(0);
   expect(refusalIn(await ls(box))).toBeUndefined();
 });
+
+test("a mistake made during a conversation is told once", async () => {
+  const box = sandbox({
+    "../home/.config/hookline/hookline.toml": policyOf({ file: `~/${SETTINGS}` }),
+    [`../home/${SETTINGS}`]: hooksOf({ ...refuse("No."), timeout: "10" }),
+  });
+  expect((await ls(box)).systemMessage).toMatch(/"timeout".*no hook in this file runs/);
+  expect(await ls(box)).toEqual({});
+});
