@@ -69,6 +69,17 @@ test.skipIf(process.platform === "win32")("a plugin finds Hookline behind a vers
   expect(await PLAYERS.opencode(shell, stageOf(box))).toMatchObject({ kind: "answered" });
 });
 
+test("without Hookline, OpenCode's two copies of the plugin warn once between them", async () => {
+  const box = await installedIn("opencode");
+  fs.rmSync(path.join(box.bin, "hookline"));
+  const loader = box.read(".opencode/plugins/hookline.js");
+  box.write({ "user.mjs": loader, "project.mjs": loader });
+  const script = `const host = { client: { tui: { showToast: async ({ body }) => console.log(body.message) } } };
+    for (const file of ["./user.mjs", "./project.mjs"]) await (await (await import(file)).Hookline(host))["chat.message"]();`;
+  const { stdout } = await box.run(process.execPath, ["--input-type=module", "-e", script]);
+  expect(stdout.trim().split("\n")).toEqual([expect.stringContaining(MISSING_WARNING)]);
+});
+
 test("OpenClaw's list of allowed plugins is joined, but never started", async () => {
   const allowedIn = (box: Sandbox) => JSON.parse(box.read(OPENCLAW)).plugins.allow;
   expect(allowedIn(await installedIn("openclaw"))).toBeUndefined();

@@ -43,7 +43,7 @@ export const dshSetup: AgentSetup = {
   probe: ({ flags }) => loaderProbe(LOADER, flags),
 };
 
-export function dshLoader(site: Site, flags: InstallFlags): OwnFilePlan {
+function dshLoader(site: Site, flags: InstallFlags): OwnFilePlan {
   return loaderPlan(path.join(dshFolder(site), "hookline.mjs"), LOADER, flags);
 }
 

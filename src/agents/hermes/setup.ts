@@ -9,7 +9,7 @@ import type { YamlList } from "../plan.js";
 import type { AgentSetup, InstallFlags, Site } from "../setup.js";
 
 /** All of them, since the one file serves every project's policy. */
-export const HERMES_EVENTS = [
+const HERMES_EVENTS = [
   "pre_llm_call",
   "pre_tool_call",
   "post_tool_call",

@@ -12,13 +12,14 @@ const LOADER: LoaderParts = {
   try {
     return connect(host);
   } catch (error) {
-    let message = warningFor(error);
+    const message = warningFor(error);
     return {
       "chat.message": async () => {
-        if (!message) return;
+        // OpenCode loads the user's copy of this file and the project's.
+        if (globalThis.hooklineHasWarned) return;
+        globalThis.hooklineHasWarned = true;
         if (process.argv.includes("run", 2)) console.error(message);
         else host.client.tui.showToast({ body: { message, variant: "warning" } }).catch(console.error);
-        message = "";
       },
       ${WHEN_REQUIRED}
     };
