@@ -1,7 +1,10 @@
+import { PLUGINS } from "../agents/plugins.js";
 import { logFolder, readLog } from "../builtins/log/files.js";
 import { checkInstall, installCommandFor } from "../install/install.js";
 import {
+  allTargets,
   findInstallations,
+  fullest,
   type Installation,
   ourPartOf,
   plansFor,
@@ -27,6 +30,8 @@ export interface Health {
   /** In any agent, also one that was not asked about or whose file does not parse. */
   readonly isInstalledAnywhere: boolean;
   readonly installed: readonly Installed[];
+  /** The files of plugins that name Hookline and cannot be read. The other agents' files have rules of their own. */
+  readonly unreadable: readonly { readonly agent: AgentName; readonly file: string; readonly message: string }[];
 }
 
 export interface Installed {
@@ -65,7 +70,23 @@ function readHealth({ visit, agents }: Survey): Health {
     commands: commandsOf(policyFiles(project, roots).project),
     isInstalledAnywhere: all.length + broken.length > 0,
     installed,
+    unreadable: broken.length > 0 ? unreadableIn(visit, agents) : [],
   };
+}
+
+function unreadableIn(visit: Visit, agents: readonly AgentName[]): Health["unreadable"] {
+  const targets = allTargets(visit).filter(({ agent }) => agents.includes(agent) && PLUGINS[agent]);
+  return targets.flatMap(({ agent, scope }) =>
+    plansFor(fullest({ agent, scope }), visit).flatMap((plan) => {
+      try {
+        ourPartOf(plan);
+        return [];
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        return { agent, file: plan.file, message: error.message };
+      }
+    }),
+  );
 }
 
 function commandsOf(file: string): Health["commands"] {

@@ -63,6 +63,16 @@ test("a fresh installation in every agent has nothing against it but that it has
   expect((await doctor(box, { env: { OPENCODE_PURE: "1" } })).rules).toContain("hookline-switched-off");
 });
 
+test.each([
+  ["dsh", "../home/.dsh/cordis.patch.yml"],
+  ["openclaw", "../home/.openclaw/openclaw.json"],
+])("%s's file is reported once it no longer parses", async (agent, file) => {
+  const box = await installed("--agent", agent);
+  box.write({ [file]: `${box.read(file)}}{` });
+  const finding = { rule: "install-drift", agent, message: expect.stringContaining("not valid") };
+  expect(await doctor(box)).toMatchObject({ code: 1, findings: [finding] });
+});
+
 test("a changed entry is drift, and is not run", async () => {
   const box = await installed("--agent", "claude-code");
   box.write({ [FILES.claude]: box.read(FILES.claude).replaceAll("; exit", "; touch ran; exit") });

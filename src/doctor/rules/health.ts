@@ -92,14 +92,18 @@ const installDrift: Rule = {
   id: "install-drift",
   severity: "error",
   summary: "Hookline's entries are missing or changed, or lack an event that the policy needs.",
-  site: (survey) =>
-    eachInstalled(survey, async (installed) =>
-      (await installed.drift()).map(({ file, problem }) => ({
+  site: async (survey) => [
+    ...(await healthOf(survey)).unreadable,
+    ...(await eachInstalled(survey, async (installed) =>
+      (
+        await installed.drift()
+      ).map(({ file, problem }) => ({
         file,
         message: problem ?? `Hookline's part of this file is not what ${titleOf(installed)} needs.`,
         fix: `Run \`${installed.reinstall}\`; --dry-run shows the difference.`,
       })),
-    ),
+    )),
+  ],
 };
 
 const hooklineDoesNotStart: Rule = {
