@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { MISSING_REFUSAL, MISSING_WARNING } from "../../src/agents/common/entries.js";
 import { geminiCommand } from "../../src/agents/gemini/setup.js";
+import { openclawSetup } from "../../src/agents/openclaw/setup.js";
 import { PLAYERS } from "../../src/scenarios/players/players.js";
 import { fromJson5 } from "../../src/store/json5.js";
 import { installedIn, stageOf } from "../support/agents.js";
@@ -97,6 +98,15 @@ test.each(["install", "uninstall"])("%s leaves dsh able to start when a row has 
   const { code, stdout, stderr } = await box.hookline([command, "--agent", "dsh"]);
   expect([code, stdout + stderr]).toEqual([1, expect.stringMatching(/cordis\.patch\.yml.*shares its `- insert:`/)]);
   expect(treeOf(box)).toEqual(before);
+});
+
+test.each([
+  ['{ $include: "./base.json5" }', true],
+  ['{ plugins: { $include: "./plugins.json5" } }', true],
+  ['{ agents: { $include: "./agents.json5" } }', false],
+])("OpenClaw's %s may hide a list of allowed plugins: %s", (config, mayHide) => {
+  const request = { ...stageOf(sandbox({ [OPENCLAW]: config })), scope: "user", events: [], flags: {} };
+  expect(openclawSetup.leftToDo(request).join().includes("$include")).toBe(mayHide);
 });
 
 test("JSON5 is spelt as JSON", () => {

@@ -59,6 +59,8 @@ const MANIFESTS = {
 /** Without `allowConversationAccess`, a plugin sees neither prompts nor the end of a turn. */
 const ENTRY = { enabled: true, hooks: { allowConversationAccess: true } };
 
+const UNREAD_INCLUDE = `Hookline does not read the files that OpenClaw's configuration names in $include. If one has a plugins.allow list, add "${ID}" to it.`;
+
 export const openclawSetup: AgentSetup = {
   title: "OpenClaw",
   // A plugin in a workspace would still have to be switched on in the user's file.
@@ -87,6 +89,7 @@ export const openclawSetup: AgentSetup = {
   probe: ({ flags }) => loaderProbe(LOADER, flags),
   leftToDo: (request) => [
     ...[shutOut(pluginSettings(request), openclawConfigFile(request)) ?? []].flat(),
+    ...(includesPluginSettings(request) ? [UNREAD_INCLUDE] : []),
     "Run `openclaw gateway restart` if a gateway is running. It needs the hookline command on its own PATH.",
   ],
 };
@@ -125,8 +128,16 @@ function shutOut({ enabled, deny }: JsonObject, file: string): string | undefine
     : undefined;
 }
 
+function settingsOf(site: Site): JsonObject {
+  return objectOr(parse(fromJson5(readText(openclawConfigFile(site)) ?? "").json));
+}
+
 function pluginSettings(site: Site): JsonObject {
-  return objectOr(objectOr(parse(fromJson5(readText(openclawConfigFile(site)) ?? "").json)).plugins);
+  return objectOr(settingsOf(site).plugins);
+}
+
+function includesPluginSettings(site: Site): boolean {
+  return [settingsOf(site), pluginSettings(site)].some((table) => "$include" in table);
 }
 
 function pluginFolder(site: Site): string {
