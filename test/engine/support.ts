@@ -3,8 +3,9 @@ import os from "node:os";
 import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { afterAll, beforeAll, onTestFinished, vi } from "vitest";
 import { createEngine } from "../../src/api/index.js";
+import { DIALECTS } from "../../src/dialects/dialects.js";
 import { CHECKOUT, FIXTURES, type Files, sandbox, writeFiles } from "../support/sandbox.js";
 
 export const AGENTS = ["codex", "claude-code"] as const;
@@ -53,36 +54,62 @@ export function recording(name: string) {
     .map((line) => JSON.parse(line));
 }
 
-/** Gives the function that builds an engine for a recorded case, whose hooks become real commands. */
+/**
+ * Gives the function that builds an engine for a recorded case, whose hooks become real commands. No hook sleeps for
+ * its recorded time, which a busy machine would stretch: it ends after those that slept less, and it runs into its
+ * deadline if, and only if, it slept for longer than the dialect allows.
+ */
 export function replayer(agent: string) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "hookline-")));
   afterAll(() => fs.rmSync(root, { recursive: true, force: true }));
 
+  const sleepers = new Map<string, { stem: string; sleep_ms: number }>();
+  const { timeoutOf } = DIALECTS[agent];
+  vi.spyOn(DIALECTS[agent], "timeoutOf").mockImplementation((hook) => {
+    const [seconds, sleeper] = [timeoutOf(hook), sleepers.get(hook.handler.command)];
+    if (!sleeper) return seconds;
+    if (sleeper.sleep_ms < seconds * 1000) return 600;
+    fs.writeFileSync(`${sleeper.stem}.hangs`, "");
+    return Math.min(seconds, 1);
+  });
+
   return async ({ event, groups, settings }, { handlerOf = (hook) => hook, env = {}, ...more } = {}) => {
     const project = fs.mkdtempSync(path.join(root, "case-"));
-    let count = 0;
+    const all = groups.flatMap(({ hooks }) => hooks);
+    const stemOf = (hook) => path.join(project, `${all.indexOf(hook)}`);
+    const commandOf = (hook) => {
+      const { sleep_ms = 0 } = hook;
+      const faster = all.filter((other) => (other.sleep_ms ?? 0) < sleep_ms);
+      const handler = scripted(hook, stemOf(hook), faster.map(stemOf));
+      sleepers.set(handler.command, { stem: stemOf(hook), sleep_ms });
+      return handler;
+    };
     const written = groups.map((group) => ({
       ...group,
-      hooks: group.hooks.map((hook) =>
-        hook.type ? handlerOf(hook) : scripted(hook, path.join(project, `${count++}`)),
-      ),
+      hooks: group.hooks.map((hook) => (hook.type ? handlerOf(hook) : commandOf(hook))),
     }));
     writeFiles(project, { [HOOK_FILE[agent]]: { ...settings, hooks: { [event]: written } } });
     const ended = [];
     const engine = await createEngine({
       ...{ agent, cwd: project, systemRoot: root, trustProject: true, bypassHookTrust: true },
       env: { PATH: "/usr/bin:/bin", HOME: root, TMPDIR: root, ...env },
-      onRunEnd: (run) => ended.push(run),
+      onRunEnd(run) {
+        const [group, hook] = run.path.match(/\d+/g);
+        fs.writeFileSync(`${stemOf(groups[group].hooks[hook])}.ended`, "");
+        ended.push(run);
+      },
       ...more,
     });
     return { engine, ended, project, root };
   };
 }
 
-function scripted({ stdout = "", stderr = "", exit = 0, sleep_ms, signal, print_first, ...config }, stem: string) {
+function scripted(hook, stem: string, faster: string[]) {
+  const { stdout = "", stderr = "", exit = 0, sleep_ms: _, signal, print_first, ...config } = hook;
   writeFiles("/", { [`${stem}.out`]: stdout, [`${stem}.err`]: stderr });
   const print = `cat '${stem}.out'; cat '${stem}.err' >&2`;
-  const wait = sleep_ms ? `sleep ${sleep_ms / 1000}` : ":";
+  const turns = faster.map((other) => `until [ -e '${other}.ended' ]; do sleep 0.05; done`);
+  const wait = [...turns, `[ -e '${stem}.hangs' ] && sleep 600`].join("; ");
   const steps = [`cat > '${stem}.in'`, ...(print_first ? [print, wait] : [wait, print])];
   return command([...steps, signal ? `kill -${signal} $$` : `exit ${exit}`].join("; "), config);
 }
