@@ -10,6 +10,8 @@ export interface Capabilities {
   readonly context: readonly EventType[];
   /** The events whose answer can carry text for the user. */
   readonly notices: readonly EventType[];
+  /** The events on which it reads nothing else of an answer that ends the turn. */
+  readonly haltsAlone?: readonly EventType[];
   /** The UTF-8 bytes of context that reach the model whole in one answer. */
   readonly contextLimit: number;
   /** The seconds for which it waits for any answer, where that is less than Hookline asks for. */

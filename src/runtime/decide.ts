@@ -13,7 +13,7 @@ import { faultOf, noticesOf } from "../policy/load.js";
 import { rootsOf } from "../store/roots.js";
 import { forgetIdleSessions, removeOlderThan, sessionFolder, untold } from "../store/session.js";
 import { ALLOWANCE_LIFETIME_MS, allowancesFolder } from "./allowances.js";
-import { exchangeMail, fitDecision, fitRewrite } from "./delivery.js";
+import { exchangeMail, fitDecision, fitRewrite, roomBeside } from "./delivery.js";
 import { guardFailure, refusalSettler, undecided } from "./refusals.js";
 import { situationFor } from "./rehearsal.js";
 import { settingOf } from "./setting.js";
@@ -44,13 +44,14 @@ export async function decide(event: Event, capabilities: Capabilities, options: 
   }
 
   let verdict = fitRewrite(event, await consultFeatures(event, situation), options.tools ?? []);
-  verdict = fitDecision(event, verdict, capabilities);
+  const room = roomBeside(verdict, event, capabilities);
+  verdict = fitDecision(event, verdict, room);
   const standing = [...noticesOf(situation.policy), ...(await installationNotices(event, situation))];
   try {
     const durationMs = Number(process.hrtime.bigint() - started) / 1e6;
     appendToLog(situation, entryFor(event, verdict, now(), durationMs));
     verdict = combine(verdict, { notices: untold(standing, event, situation.session) });
-    verdict = exchangeMail(event, verdict, capabilities, situation.session);
+    verdict = exchangeMail(event, verdict, room, situation.session);
     tidy(event, situation.roots, now());
     return verdict;
   } catch (error) {

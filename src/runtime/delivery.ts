@@ -15,6 +15,12 @@ export function fitRewrite(event: Event, { updatedAction, ...verdict }: Verdict,
   return { ...verdict, decision: "deny", reason };
 }
 
+/** What an answer can carry beside this verdict's halt, if it has one. */
+export function roomBeside({ halt }: Verdict, { type }: Event, capabilities: Capabilities): Capabilities {
+  const isAlone = halt !== undefined && capabilities.haltsAlone?.includes(type);
+  return isAlone ? { ...capabilities, deny: [], context: [], notices: [] } : capabilities;
+}
+
 /** Drops the decisions that this event cannot carry in this agent, and says so where something is lost. */
 export function fitDecision(event: Event, verdict: Verdict, capabilities: Capabilities): Verdict {
   const isGate = event.type === "PreToolUse" || event.type === "PermissionRequest";

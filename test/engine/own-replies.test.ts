@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { claudeCode } from "../../src/agents/claude-code/adapter.js";
 import { codex } from "../../src/agents/codex/adapter.js";
 import { DIALECTS } from "../../src/dialects/dialects.js";
-import { fitDecision } from "../../src/runtime/delivery.js";
+import { fitDecision, roomBeside } from "../../src/runtime/delivery.js";
 import { FIXTURES } from "../support/sandbox.js";
 import { recording } from "./support.js";
 
@@ -46,8 +46,8 @@ describe.each([codex, claudeCode])("$name", (adapter) => {
   });
 
   test.each(events)("every verdict on $name is accepted, and has its effect", (event) => {
-    const can = adapter.capabilitiesFor?.(event) ?? adapter.capabilities;
     for (const wish of VERDICTS) {
+      const can = roomBeside(wish, event, adapter.capabilitiesFor?.(event) ?? adapter.capabilities);
       if ((wish.decision === "ask" && !can.ask) || (wish.updatedInput && event.type !== "PreToolUse")) continue;
       const verdict = fitDecision(event, wish, can);
       const carried = (box) => (can[box].includes(event.type) ? verdict[box] : undefined);
@@ -56,8 +56,6 @@ describe.each([codex, claudeCode])("$name", (adapter) => {
       const reading = read(event.payload, reply);
 
       expect(reading.error, reply.stdout).toBeUndefined();
-      // After a tool, Claude Code reads nothing beside a halt.
-      if (adapter === claudeCode && event.name === "PostToolUse" && reading.stops) continue;
       expect([reading.context, reading.systemMessage], reply.stdout).toEqual([
         context?.join("\n\n"),
         notices?.join("\n\n").toWellFormed(),

@@ -26,6 +26,7 @@ const capabilities: Capabilities = {
   // Stop takes context too, but it then sends the model back to work.
   context: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStart"],
   notices: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop"],
+  haltsAlone: ["PostToolUse"],
   contextLimit: 10_000,
   ask: true,
   approve: true,
@@ -54,6 +55,7 @@ export const claudeCode: Adapter = {
   refuse: refuseCommon,
   capabilitiesFor(event) {
     if (event.name === "PreSkillShellCommand") return { ...capabilities, context: [], rewrite: false };
+    if (event.name === "PostToolUseFailure") return { ...capabilities, haltsAlone: [] };
     return isBorrowed(event) ? { ...capabilities, ask: false } : capabilities;
   },
   repeatsEntries: isBorrowed,

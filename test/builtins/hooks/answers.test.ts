@@ -171,3 +171,25 @@ test("the stricter of two hooks wins, and the other is not reported", async () =
   const answer = await ls(box);
   expect([refusalIn(answer), answer.systemMessage]).toEqual(["No.", undefined]);
 });
+
+test("what Claude Code would not read beside a halt after a tool comes with the next prompt", async () => {
+  const box = await projectWith([
+    { event: "PostToolUse", command: say({ continue: false, stopReason: "Enough." }) },
+    {
+      event: "PostToolUse",
+      command: say({
+        systemMessage: "Unseen",
+        hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: "Note." },
+      }),
+      dialect: "codex",
+    },
+  ]);
+  const fields = { hook_event_name: "PostToolUse", tool_response: "" };
+  expect(await call(box, "claude-code", "Bash", { command: "ls" }, fields)).toEqual({
+    continue: false,
+    stopReason: "Enough.",
+  });
+  const next = await send(box, "claude-code", { hook_event_name: "UserPromptSubmit", prompt: "Go on." });
+  expect(next.hookSpecificOutput.additionalContext).toBe("Note.");
+  expect(next.systemMessage).toContain("Unseen");
+});
