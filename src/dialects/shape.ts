@@ -57,6 +57,12 @@ export function mismatches(value: unknown, shape: Shape, nullable = false, keys:
   ];
 }
 
+/** Whether lists and objects lie inside each other more than `levels` deep. */
+export function isNestedPast(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isNestedPast(item, levels - 1));
+}
+
 /** Looks a user's word up in a table, where `constructor` must find nothing. */
 export function rowOf<Row>(table: Readonly<Record<string, Row>>, name: unknown): Row | undefined {
   return typeof name === "string" && Object.hasOwn(table, name) ? table[name] : undefined;

@@ -100,7 +100,8 @@ function launch({ hook, payload }: Selected, options: DispatchOptions): Launch {
       onBackground,
       ...options.contextOf(hook),
     });
-    const reading = dialect.read(hook, payload, result);
+    const usual = dialect.read(hook, payload, result);
+    const reading = (inBackground && dialect.readInBackground?.(result, usual)) || usual;
     const ended = runOf(start, result, reading, performance.now() - started);
     if (inBackground) return endInBackground(ended, result, reading);
     launched.run = ended;

@@ -1,5 +1,6 @@
 // How Claude Code folds answers in corners that the recordings leave out. test/live/differential.test.ts covers them too.
 import { expect, test } from "vitest";
+import { claudeCodeDialect } from "../../src/dialects/claude-code/dialect.js";
 import { BASH, command, engineWith, on, printing, specific } from "./support.js";
 
 /** The hook ends once `count` others have. */
@@ -56,4 +57,48 @@ test("of a refused prompt, only the refusing hook's message is shown", async () 
 test("on SessionStart, plain text comes before additionalContext", async () => {
   const hooks = [printing(specific("SessionStart", { additionalContext: "json" })), command("echo text")];
   expect((await fold("SessionStart", { source: "startup" }, ...hooks)).context).toEqual(["text", "json"]);
+});
+
+test("failing closed keeps an answer that blocks by itself, and of any other only the stop", async () => {
+  const failing = (answer) => command(`${printing(answer).command}; echo Broken >&2; exit 1`, { onFailure: "block" });
+  const denial = { permissionDecision: "deny", permissionDecisionReason: "No.", additionalContext: "note" };
+  const denied = await fold("PreToolUse", BASH, failing({ systemMessage: "own", ...specific("PreToolUse", denial) }));
+  expect(denied).toMatchObject({ blocked: true, reason: "No.", context: ["note"], systemMessages: ["own"] });
+  const halted = await fold(
+    "PreToolUse",
+    BASH,
+    failing({ continue: false, stopReason: "Enough.", systemMessage: "own" }),
+  );
+  expect(halted).toMatchObject({ blocked: true, reason: "Broken", stopReason: "Enough.", systemMessages: [] });
+});
+
+const LATE = { systemMessage: "message", hookSpecificOutput: { additionalContext: "context" } };
+const LINE = JSON.stringify(LATE);
+
+test.each([
+  ["PreToolUse", LINE, ["message", "context"]],
+  ["PermissionRequest", LINE, ["message", "context"]],
+  ["PostToolUse", JSON.stringify({ ...LATE, continue: false }, null, 2), ["message", "context"]],
+  ["PreToolUse", `log\n{broken\n${LINE}\n{"systemMessage":"second"}`, ["message", "context"]],
+  ["PreToolUse", JSON.stringify({ ...LATE, systemMessage: 5, continue: null }), ["context"]],
+  ["PreToolUse", `log\n${JSON.stringify(LATE, null, 2)}`, []],
+  ["PreToolUse", `[${LINE}]`, []],
+  ["UserPromptSubmit", "text", []],
+])("a background hook on %s that prints %j is read without a check of its shape", async (event, out, context) => {
+  const ended = [];
+  const config = on(event, command("cat out", { async: true }));
+  const { engine } = await engineWith("claude-code", config, { onRunEnd: (run) => ended.push(run) }, { out });
+  await engine.dispatch(event, BASH);
+  await engine.idle();
+  expect(engine.takeDelivery().context).toEqual(context);
+  expect(ended).toMatchObject([{ status: "success", error: undefined }]);
+});
+
+test.each([
+  ["Stop", { type: "prompt", prompt: "Done?" }, "Stop hook feedback:\n[Done?]: No."],
+  ["Stop", { type: "agent", prompt: "Done?" }, "Stop hook feedback:\nAgent hook condition was not met: No."],
+  ["PostToolBatch", command("check"), "PostToolBatch hook stopped continuation: No."],
+])("the model reads a block on %s by %j under its label", (event, handler, feedback) => {
+  const answer = { hook: { event, handler }, index: 0, reading: { blocks: true, reason: "No." } };
+  expect(claudeCodeDialect.fold({ hook_event_name: event }, [answer], {}).feedback).toBe(feedback);
 });

@@ -4,8 +4,8 @@ import { describe, expect, test } from "vitest";
 import { type Case, randomCases } from "./differential/cases.js";
 import { playInAgent, playInEngine } from "./differential/play.js";
 
-const SEED = 1;
-const COUNT = process.env.LIVE_LONG ? 240 : 8;
+const SEED = Number(process.env.LIVE_SEED ?? 1);
+const COUNT = Number(process.env.LIVE_CASES ?? (process.env.LIVE_LONG ? 240 : 8));
 const PACK_SIZE = 10;
 const SESSIONS_AT_ONCE = 5;
 
@@ -34,7 +34,7 @@ describe.each(["codex", "claude-code"] as const)("%s", (agent) => {
     }
   }
 
-  test(`the engine agrees on ${COUNT} random cases`, { timeout: 1_800_000 }, async () => {
+  test(`the engine agrees on ${COUNT} random cases of seed ${SEED}`, { timeout: 1_800_000 }, async () => {
     const packs = packsOf(randomCases(agent, SEED, COUNT)).values();
     const work = async () => {
       for (const cases of packs) await compare(cases);

@@ -3,6 +3,7 @@
 //   --all       also the agents that are slow to install or start
 //   --long      hundreds of random cases in the differential test, instead of a handful
 //   --resident  installs Hookline with --resident in every test
+// LIVE_SEED and LIVE_CASES in the environment choose other random cases, and how many.
 import path from "node:path";
 import { runOffline } from "./offline.mjs";
 import { install, PROGRAMS } from "./programs.mjs";
@@ -22,5 +23,7 @@ const forVitest = args.filter((arg) => !FLAGS.includes(arg));
 process.exitCode = runOffline(["node_modules/vitest/vitest.mjs", "run", "--project", "live", ...forVitest], {
   LIVE_ALL: all ? "1" : undefined,
   LIVE_LONG: long ? "1" : undefined,
+  LIVE_SEED: process.env.LIVE_SEED,
+  LIVE_CASES: process.env.LIVE_CASES,
   LIVE_RESIDENT: resident ? "1" : undefined,
 });

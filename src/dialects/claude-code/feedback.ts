@@ -5,7 +5,9 @@ import type { Handler, Payload } from "../hook.js";
 export function feedbackOf(payload: Payload, blocks: readonly Answer[]): string | undefined {
   const texts = blocks.flatMap(({ hook, reading: { reason = "", isStderr } }) => {
     const name = nameOf(hook.handler);
-    return labelled(payload, name, isStderr ? `[${name}]: ${reason}` : reason) ?? [];
+    const { type } = hook.handler;
+    const said = type === "agent" ? `Agent hook condition was not met: ${reason}` : reason;
+    return labelled(payload, name, isStderr || type === "prompt" ? `[${name}]: ${said}` : said) ?? [];
   });
   return texts.join("\n") || undefined;
 }
@@ -17,6 +19,8 @@ function labelled({ hook_event_name: event, tool_name: tool }: Payload, name: st
     case "PostToolUse":
     case "PostToolUseFailure":
       return `${event}:${tool} hook blocking error from command: "${name}": ${text}`;
+    case "PostToolBatch":
+      return `${event} hook stopped continuation: ${text}`;
     case "Stop":
     case "SubagentStop":
       return `Stop hook feedback:\n${text}`;

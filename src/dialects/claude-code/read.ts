@@ -2,13 +2,15 @@ import { parseObject } from "../../model/json.js";
 import type { HandlerResult, Reading } from "../dialect.js";
 import type { Handler, Hook, Payload } from "../hook.js";
 import { describeFault, ignore, ignoredMismatch, ignoredText, replyShape, voiding } from "../ignored.js";
-import { mismatches } from "../shape.js";
+import { isNestedPast, mismatches } from "../shape.js";
 import { CLAUDE_CODE_REPLY, claudeCodeRules, claudeCodeTimeout } from "./events.js";
 import { readClaudeCodeReply } from "./reply.js";
 
 /** A reading whose status is still to be settled. */
 export type Draft = Omit<Reading, "status">;
 
+/** Far deeper values overflow the stack of any host that writes them out as JSON. */
+const DEEPEST = 500;
 const NO_STDERR = "No stderr output";
 /** What an interpreter says of a script that is not there, as it exits with code 2. */
 const MISSING_SCRIPT = /no such file|can't open/i;
@@ -47,6 +49,7 @@ function readOutput(handler: Handler, payload: Payload, { stdout, exitCode }: Ha
 
   const reply = parseObject(text);
   if (!reply) return invalid([voiding("stdout", "it is in braces but is not one valid JSON object")]);
+  if (isNestedPast(reply, DEEPEST)) return invalid([voiding("stdout", `it is nested over ${DEEPEST} deep`)]);
   const found = mismatches(reply, replyShape(CLAUDE_CODE_REPLY, specific ?? {}, [event]));
   const ignored = found.map((mismatch) => ignoredMismatch(mismatch, specific, mismatch.kind !== "unknown"));
   if (!specific && reply.hookSpecificOutput !== undefined)
@@ -88,11 +91,13 @@ function failsClosed(handler: Handler, event: string, { error }: Draft, { fault,
   return handler.onFailure === "block" && exitCode !== 2 && canBlock;
 }
 
-/** The failure takes the place of whatever the hook answered. */
-function closed({ error, ignored }: Draft, { exitCode, stderr }: HandlerResult): Draft {
+/** An answer that blocks by itself stands. Of any other, the failure leaves only a stop. */
+function closed(draft: Draft, { exitCode, stderr }: HandlerResult): Draft {
+  if (draft.blocks) return draft;
+  const { error, ignored, stops, stopReason } = draft;
   const reason = exitCode ? stderr.trim() || NO_STDERR : error;
   const kept = ignored.filter(({ field }) => field !== "exit code");
-  return { error, blocks: true, permission: "deny", reason, isStderr: true, ignored: kept };
+  return { error, blocks: true, permission: "deny", reason, isStderr: true, stops, stopReason, ignored: kept };
 }
 
 function readJudgement(handler: Handler, event: string, judgement: NonNullable<HandlerResult["judgement"]>): Draft {

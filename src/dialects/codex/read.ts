@@ -3,10 +3,12 @@ import type { HandlerResult, Reading } from "../dialect.js";
 import type { Hook, Payload } from "../hook.js";
 import { describeFault, ignore, ignoredMismatch, ignoredText, replyShape, voiding } from "../ignored.js";
 import type { IgnoredField } from "../outcome.js";
-import { mismatches } from "../shape.js";
+import { isNestedPast, mismatches } from "../shape.js";
 import { CODEX_EVENTS, codexRules, codexTimeout } from "./events.js";
 import { readCodexReply } from "./reply.js";
 import { trimmed } from "./text.js";
+
+const DEEPEST = 127;
 
 /** What Codex makes of one handler's result. */
 export function readCodex(hook: Hook, payload: Payload, result: HandlerResult): Reading {
@@ -54,6 +56,7 @@ function readOutput(event: string, text: string): Reading {
   const json = parseLikeSerde(text);
   if (json === undefined)
     return failed(invalid, [voiding("stdout", `it starts with ${text[0]} but is not valid JSON`)]);
+  if (isNestedPast(json, DEEPEST)) return failed(invalid, [voiding("stdout", `it is nested over ${DEEPEST} deep`)]);
   // The answer may name any event that reads one.
   const events = Object.keys(CODEX_EVENTS).filter((name) => codexRules(name).reply);
   const found = mismatches(json, replyShape(reply.fields, reply.specific, events), true);

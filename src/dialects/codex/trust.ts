@@ -25,7 +25,7 @@ export function codexTrustHash(subject: TrustSubject): string {
 }
 
 /** The text that is hashed. */
-export function codexTrustText({ event, matcher, handler, inputText = "{}" }: TrustSubject): string {
+function codexTrustText({ event, matcher, handler, inputText = "{}" }: TrustSubject): string {
   const rules = CODEX_EVENTS[event];
   const { type, statusMessage, onFailure, additionalContextLimit: limit } = handler;
   const own =

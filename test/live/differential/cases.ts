@@ -96,6 +96,8 @@ function handler(agent: Agent, event: string) {
       onFailure: rarely(pick("block", "continue"), 4),
       if: agent === "claude-code" ? rarely(pick(...CONDITIONS), 8) : pick(undefined),
     }),
+    /** One that hangs does so after it has answered, until its timeout. */
+    manner: rarely(pick("async", "async", "hangs"), 3),
     /** Handlers end in this order, since some answers fold by it. */
     lateness: fc.nat(1000),
   });
@@ -117,11 +119,22 @@ export function randomCases(agent: Agent, seed: number, count: number) {
 /** `tag` is in the payloads that are meant for this case, and in no others. */
 function numbered({ event, groups }, number: number) {
   const handlers = groups.flatMap((group) => group.handlers);
-  const byLateness = handlers.toSorted((a, b) => a.lateness - b.lateness);
+  // Two timeouts would end at the same moment, in either order.
+  const hanging = handlers.find(({ manner }) => manner === "hangs");
+  const latenessOf = (handler) => (handler === hanging ? Number.MAX_SAFE_INTEGER : handler.lateness);
+  const byLateness = handlers.toSorted((a, b) => latenessOf(a) - latenessOf(b));
   const named = (handler) => {
     const id = `${number}_${handlers.indexOf(handler)}`;
     const [stdout, stderr] = [handler.stdout, handler.stderr ?? ""].map((text) => text.replaceAll("#", id));
-    return { id, stdout, stderr, exit: handler.exit, config: handler.config, rank: byLateness.indexOf(handler) };
+    const config = { ...handler.config, async: handler.manner === "async" || undefined };
+    return {
+      id,
+      stdout,
+      stderr,
+      exit: handler === hanging ? "never" : handler.exit,
+      config,
+      rank: byLateness.indexOf(handler),
+    };
   };
   const withIds = groups.map((group) => ({ ...group, handlers: group.handlers.map(named) }));
   return { number, tag: `case_${number}_`, event, groups: withIds };

@@ -19,4 +19,6 @@ sleep "${late:-0}"
 cat "$2.stdout"
 cat "$2.stderr" >&2
 touch "ended-$3"
-exit "$(cat "$2.exit")"
+code=$(cat "$2.exit")
+[ "$code" = never ] && exec sleep 60
+exit "$code"

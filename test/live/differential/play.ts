@@ -15,6 +15,7 @@ import type { Agent, Case } from "./cases.js";
 
 const FILES = { codex: ".codex/hooks.json", "claude-code": ".claude/settings.json" };
 const TOOL_EVENTS = ["PreToolUse", "PermissionRequest", "PostToolUse"];
+const PAUSE = "case_pause_";
 
 export interface Pack {
   agent: Agent;
@@ -34,14 +35,14 @@ export async function playInAgent(pack: Pack) {
     return observe(pack, box, { ...model, notices, asked, statusesOf });
   }
   const contested = pack.cases.filter(({ event }) => event === "PermissionRequest");
-  const hesitation = ({ input }) => (contested.some(({ tag }) => input.command.includes(tag)) ? pack.gap * 10_000 : 0);
-  // Some events do not wait for all their handlers.
-  const beforeEnd = () => setTimeout(pack.gap * 6000);
-  const { notices, asked, hooks } = await runClaudeCode(box, { ...options, allow: [], hesitation, beforeEnd });
+  const hesitation = ({ input }) => (contested.some(({ tag }) => input.command.includes(tag)) ? pack.gap * 15_000 : 0);
+  const { notices, asked, hooks } = await runClaudeCode(box, { ...options, allow: [], hesitation });
   // Claude Code does not name the handlers that it reports, so they are known by their output, unless it threw that away.
   function statusesOf({ stdout, exit }, event) {
     const runs = hooks.filter((run) => run.event === event);
-    const own = runs.filter((run) => run.stdout === stdout && run.exit === exit);
+    const own = runs.filter((run) =>
+      exit === "never" ? run.outcome === "cancelled" : run.stdout === stdout && run.exit === exit,
+    );
     const thrown = runs.filter(({ stderr }) => stderr.startsWith("Failed to run"));
     return (own.length > 0 ? own : thrown).map(({ outcome }) => outcome);
   }
@@ -51,8 +52,8 @@ export async function playInAgent(pack: Pack) {
 export async function playInEngine(pack: Pack) {
   const box = projectFor(pack);
   const model = modelFor(pack);
-  const endpoint = await scriptedModel((request) => {
-    const action = model.next(request);
+  const endpoint = await scriptedModel(async (request) => {
+    const action = await model.next(request);
     return action.say ?? { tool: "Bash", input: { command: action.shell } };
   });
   const [notices, asked, runs] = [[], [], []];
@@ -95,7 +96,8 @@ function projectFor({ agent, cases, gap }: Pack): Sandbox {
         for (const [part, text] of Object.entries(answer))
           box.write({ [`answers/${number}/${id}.${part}`]: `${text}` });
         const command = `sh handler.sh ${event === "SessionStart" ? event : tag} ${id} ${rank}`;
-        return { type: "command", command, statusMessage: id, ...config };
+        const timeout = answer.exit === "never" ? Math.ceil(gap * 10) : undefined;
+        return { type: "command", command, statusMessage: id, timeout, ...config };
       });
       layers[layer][event] = [...(layers[layer][event] ?? []), { matcher, hooks }];
     }
@@ -104,17 +106,18 @@ function projectFor({ agent, cases, gap }: Pack): Sandbox {
   return box;
 }
 
-/** The last turn shows what the hooks have left in the conversation. */
+/** One turn outlasts the hooks that nothing waits for. The last shows what the hooks have left in the conversation. */
 function promptsFor({ cases }: Pack): string[] {
-  return [...cases.map(({ tag }) => `${tag}prompt`), "case_last_prompt"];
+  return [...cases.map(({ tag }) => `${tag}prompt`), `${PAUSE}prompt`, "case_last_prompt"];
 }
 
-function modelFor({ cases }: Pack) {
+function modelFor({ cases, gap }: Pack) {
   const requests: { tag: string; text: string }[] = [];
-  function next({ text }) {
+  async function next({ text }) {
     const tag = text.match(/case_[^_]+_(?=prompt)/g).at(-1);
     const isFirst = !requests.some((request) => request.tag === tag);
     requests.push({ tag, text });
+    if (tag === PAUSE) await setTimeout(gap * 12_000);
     const { event, number } = cases.find((each) => each.tag === tag) ?? {};
     return isFirst && TOOL_EVENTS.includes(event)
       ? { shell: `touch ${tag}original; echo RESULT_${number}_0` }
@@ -135,14 +138,19 @@ function observe({ agent, cases }: Pack, box: Sandbox, { requests, notices, aske
     const started = groups
       .flatMap(({ handlers }) => handlers)
       .filter(({ rank }) => box.exists(`answers/${number}/started-${rank}`));
+    // When an async hook is heard is a matter of timing, and Codex reports no status for it.
+    const late = started.filter(({ config }) => config.async).map(({ id }) => id);
+    const isLate = (marker: string) => late.some((id) => marker.endsWith(`_${id}`));
+    const statusOf = (each) => (each.config.async ? "async" : statusIn(statusesOf(each, event)));
+    const context = markers("CTX|TXT", told);
     // Its silent firings, for the other cases, went well.
     const statusIn = (all: string[]) => all.find((status) => status !== "completed" && status !== "success") ?? all[0];
     return {
-      statuses: Object.fromEntries(started.map((each) => [each.id, statusIn(statusesOf(each, event))])),
+      statuses: Object.fromEntries(started.map((each) => [each.id, statusOf(each)])),
       modelRequests: requests.filter((request) => request.tag === tag).length,
       asked: asked.some((prompt) => isOwn(JSON.stringify(prompt))),
       made: fs.readdirSync(box.project).filter(isOwn),
-      context: markers("CTX|TXT", told),
+      context: [...context.filter((marker) => !isLate(marker)), ...context.filter(isLate).sort()],
       feedback: markers("WHY|ERR|HALT|SYS|RESULT", told).sort(),
       // Without its terminal interface, Claude Code shows no message from the start of a session.
       shown: agent === "claude-code" && event === "SessionStart" ? [] : markers("SYS", notices.join("\n")).sort(),
