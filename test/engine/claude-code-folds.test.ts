@@ -102,3 +102,13 @@ test.each([
   const answer = { hook: { event, handler }, index: 0, reading: { blocks: true, reason: "No." } };
   expect(claudeCodeDialect.fold({ hook_event_name: event }, [answer], {}).feedback).toBe(feedback);
 });
+
+test.each([
+  [{ async: true }, []],
+  [{ asyncRewake: true }, [expect.stringContaining("printed")]],
+])("exit 2 with nothing on stderr is heard only from a hook that wakes the agent (%j)", async (manner, feedback) => {
+  const { engine } = await engineWith("claude-code", on("PreToolUse", command("echo printed; exit 2", manner)));
+  await engine.dispatch("PreToolUse", BASH);
+  await engine.idle();
+  expect(engine.takeDelivery().feedback).toEqual(feedback);
+});

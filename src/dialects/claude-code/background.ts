@@ -30,14 +30,16 @@ export function deliver(
   { systemMessage, context }: Reading,
   options: FoldOptions,
 ): Delivery {
-  const objects = exitCode === 2;
-  const notice = `${event} hook ran in the background and exited with code 2: ${stderr.trim() || stdout.trim()}`;
+  const wake = exitCode === 2 && handler.type === "command" && handler.asyncRewake === true;
+  const said = stderr.trim() || (wake ? stdout.trim() : "");
+  const objects = wake || (exitCode === 2 && said !== "");
+  const notice = `${event} hook ran in the background and exited with code 2: ${said}`;
   return {
     // Even a message for the user goes to the model.
     context: present([systemMessage, context]).map((text) => spillClaudeCode(text, options)),
     feedback: objects ? [spillClaudeCode(notice, options)] : [],
     systemMessages: [],
-    wake: objects && handler.type === "command" && handler.asyncRewake === true,
+    wake,
   };
 }
 
