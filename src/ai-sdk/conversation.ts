@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { APICallError, type ModelMessage, RetryError } from "ai";
+import { isClosedError } from "../engine/closed.js";
 import { messageOf } from "../model/errors.js";
 import { type AgentOptions, Loop, type Turn } from "./loop.js";
 import { type AnyEngine, type HookOptions, Scope } from "./scope.js";
@@ -86,9 +87,9 @@ class HookedConversation implements Conversation {
       try {
         return await this.turn(prompt, signal);
       } catch (error) {
-        if (signal.aborted) return this.interrupted();
+        if (signal.aborted || isClosedError(error)) return this.interrupted();
         const failure = { error: kindOf(error), error_details: messageOf(error) };
-        await this.scope.raiseIn("claude-code", "StopFailure", failure);
+        await this.scope.raiseIn("claude-code", "StopFailure", failure).catch(unlessClosed);
         throw error;
       }
     });
@@ -111,7 +112,10 @@ class HookedConversation implements Conversation {
     this.ended ??= (async () => {
       this.ending.abort();
       await Promise.allSettled([this.busy]);
-      await this.scope.raise("SessionEnd", { reason }).finally(() => this.scope.engine.close());
+      await this.scope
+        .raise("SessionEnd", { reason })
+        .catch(unlessClosed)
+        .finally(() => this.scope.engine.close());
     })();
     return this.ended;
   }
@@ -170,10 +174,17 @@ class HookedConversation implements Conversation {
   }
 
   private async interrupted(): Promise<Turn> {
-    await this.scope.raiseIn("codex", "Interrupt", {});
-    await this.scope.raiseIn("claude-code", "Interrupt", { source: "user", reason: "stop", via: "client" });
+    await this.scope.raiseIn("codex", "Interrupt", {}).catch(unlessClosed);
+    await this.scope
+      .raiseIn("claude-code", "Interrupt", { source: "user", reason: "stop", via: "client" })
+      .catch(unlessClosed);
     return { status: "interrupted", text: "" };
   }
+}
+
+/** The engine's own signal may have closed it, and then there is nobody left to tell. */
+function unlessClosed(error: unknown): void {
+  if (!isClosedError(error)) throw error;
 }
 
 /** Claude Code's name for the failure, which StopFailure's matchers see. */

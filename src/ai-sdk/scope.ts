@@ -1,6 +1,7 @@
 import type { ModelMessage } from "ai";
 import type { DialectName } from "../dialects/hook.js";
 import type { Outcome } from "../dialects/outcome.js";
+import { ClosedError } from "../engine/closed.js";
 import type { Engine, EventInput, EventName, EventOutcome } from "../engine/types.js";
 
 export type AnyEngine = Engine | Engine<"codex"> | Engine<"claude-code">;
@@ -35,6 +36,8 @@ export interface Subagent {
 export class Scope {
   /** Set once a hook has ended the turn. */
   halted?: { readonly reason?: string };
+  /** That of the latest tool call, for the SDK's callbacks that are given none. */
+  toolSignal?: AbortSignal;
   private untold: string[] = [];
 
   constructor(
@@ -90,7 +93,7 @@ export class Scope {
     const fields = { ...this.subagent, ...(input as object) };
     const outcome = await (this.engine as Engine).dispatch(event as EventName, fields, { signal });
     // Hooks that were cut short have approved nothing.
-    if (outcome.aborted) throw signal?.reason ?? new Error(`The engine was closed during ${event}.`);
+    if (outcome.aborted) throw signal?.reason ?? new ClosedError(`The engine was closed during ${event}.`);
     for (const { error, source } of outcome.runs)
       if (error) this.notify(`A ${event} hook in ${source} failed: ${error}`);
     this.pass(outcome);

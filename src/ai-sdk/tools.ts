@@ -37,6 +37,7 @@ export async function endBatch(scope: Scope, { content }: Pick<StepResult<ToolSe
     }));
   if (tool_calls.length === 0) return;
   const outcome = await scope.raiseIn("claude-code", "PostToolBatch", { tool_calls }, signal);
+  scope.tell(outcome?.feedback);
   if (outcome?.blocked || outcome?.stopped) scope.halted ??= { reason: outcome.stopReason ?? outcome.reason };
 }
 
@@ -46,6 +47,7 @@ function nameOf({ options: { toolNames = {} } }: Scope, key: string): string {
 
 async function run(call: Call, proposed: unknown): Promise<unknown> {
   const { scope, options } = call;
+  scope.toolSignal = options.abortSignal;
   const tool_input = await admit(call, proposed);
   const fields = { tool_name: call.name, tool_input, tool_use_id: options.toolCallId };
   const started = performance.now();

@@ -31,7 +31,7 @@ export function withHooks<Tools extends ToolSet>(
   /** The SDK forgets what a step adds to the messages, so each addition is kept with the message that it follows. */
   const added = new Map<number, ModelMessage[]>();
   const hookEndsTurn: StopCondition<Tools> = async ({ steps }) => {
-    await endBatch(scope, { content: steps.at(-1)?.content ?? [] });
+    await endBatch(scope, { content: steps.at(-1)?.content ?? [] }, scope.toolSignal);
     return scope.halted !== undefined;
   };
   return {
@@ -39,6 +39,7 @@ export function withHooks<Tools extends ToolSet>(
     prepareStep({ model, messages, stepNumber }) {
       if (stepNumber === 0) {
         added.clear();
+        scope.toolSignal = undefined;
         scope.halted = undefined;
       }
       added.set(messages.length - 1, scope.takeMessages());

@@ -2,9 +2,10 @@ import type { Hook, Payload } from "../dialects/hook.js";
 import type { Outcome, Run } from "../dialects/outcome.js";
 import { isObject } from "../model/json.js";
 import { Activity } from "./activity.js";
+import { ClosedError } from "./closed.js";
 import { tableAt } from "./config/files.js";
 import { listingOf } from "./config/list.js";
-import type { Discovery, HookState, ListedHook, Search } from "./config/listing.js";
+import { awaitsTrust, type Discovery, type ListedHook, type Search } from "./config/listing.js";
 import { runSelection } from "./dispatch.js";
 import { EnvFiles } from "./env-files.js";
 import { selectHooks } from "./select.js";
@@ -16,7 +17,6 @@ import type { HostOptions } from "./types.js";
 
 const BACKGROUND_SLOTS = { codex: 8, "claude-code": Number.POSITIVE_INFINITY };
 const REMEMBERED_MISSES = 256;
-const AWAITING_REVIEW: readonly HookState[] = ["untrusted", "modified", "untrusted-project"];
 
 function configOf(search: Search, host: HostOptions, discovery: Discovery) {
   const byEvent = new Map<string, ListedHook[]>();
@@ -24,7 +24,7 @@ function configOf(search: Search, host: HostOptions, discovery: Discovery) {
     if (!byEvent.has(hook.event)) byEvent.set(hook.event, []);
     byEvent.get(hook.event)?.push(hook);
   }
-  const awaitingReview = discovery.hooks.filter(({ state, willRun }) => !willRun && AWAITING_REVIEW.includes(state));
+  const awaitingReview = discovery.hooks.filter(({ state, willRun }) => !willRun && awaitsTrust(state));
   return {
     byEvent,
     /** By event and subject, the outcomes of dispatches that can match nothing. Most dispatches are such. */
@@ -76,7 +76,7 @@ export class Session {
 
   async dispatch(event: string, input: unknown, signal?: AbortSignal): Promise<Outcome> {
     const { dialect, env } = this.#config.context;
-    if (this.#isClosed) throw new Error("The engine is closed.");
+    if (this.#isClosed) throw new ClosedError("The engine is closed.");
     if (!dialect.hasEvent(event)) throw new TypeError(`${dialect.name} has no event ${JSON.stringify(event)}.`);
     if (!isObject(input)) throw new TypeError(`The input of ${event} must be an object.`);
     this.#turns.observe(event, input);

@@ -19,6 +19,15 @@ describe.each(AGENTS)("%s", (agent) => {
     expect(told().match(/start|note|first|second/g)).toEqual(["start", "first", "note", "second", "note"]);
   });
 
+  test("closing the engine interrupts the turn, and the conversation still ends", async () => {
+    const { conversation, engine, payloads } = await converse(agent, { UserPromptSubmit: "sleep 60" });
+    const turn = conversation.send("Go.");
+    await expect.poll(payloads, { timeout: 30_000 }).toHaveLength(1);
+    await engine.close();
+    expect((await turn).status).toBe("interrupted");
+    await conversation.end();
+  });
+
   test("a refused prompt never reaches the model", async () => {
     const UserPromptSubmit = once(says({ decision: "block", reason: "It holds a key." }));
     const { conversation, told } = await converse(agent, { UserPromptSubmit });

@@ -132,3 +132,16 @@ describe("claude-code", () => {
 test("a tool that hooks could not guard is refused", async () => {
   await expect(play("codex", {}, { tool: { execute: undefined } })).rejects.toThrow('"Bash" has no execute');
 });
+
+test("the call's abortSignal ends a PostToolBatch hook", async () => {
+  const { engine, options, payloads } = await host("claude-code", { PostToolBatch: "sleep 600" }, [
+    shell("ls"),
+    "Done.",
+  ]);
+  const abort = new AbortController();
+  const settings = { model: options.model, prompt: "Go.", abortSignal: abort.signal };
+  const result = generateText({ ...settings, ...withHooks(engine, options) });
+  await expect.poll(payloads, { timeout: 30_000 }).toHaveLength(1);
+  abort.abort(new Error("Enough."));
+  await expect(result).rejects.toThrow("Enough.");
+});

@@ -36,6 +36,11 @@ export type HookScope = "managed" | "user" | "project" | "local" | "session" | "
  */
 export type HookState = CodexTrust | "untrusted-project" | "disabled" | "off" | "skipped" | "duplicate";
 
+/** Whether a person's trust is all that a hook in this state lacks. */
+export function awaitsTrust(state: string): boolean {
+  return state === "untrusted" || state === "modified" || state === "untrusted-project";
+}
+
 export interface ListedHook extends Hook {
   readonly agent: DialectName;
   readonly scope: HookScope;
@@ -90,5 +95,5 @@ export interface Discovery {
 }
 
 export function isTrusted({ trustProject = false }: ConfigOptions, recorded: boolean): boolean {
-  return trustProject === "recorded" ? recorded : trustProject;
+  return trustProject === "recorded" ? recorded : trustProject === true;
 }
