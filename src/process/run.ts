@@ -102,8 +102,11 @@ export function runProcess(program: string, args: readonly string[], options: Ru
       if (signal) void killTree(child, 0);
       (child.stdio[3] as Writable | undefined)?.end("\n");
       const drainMs = options.drainMs ?? DEFAULT_DRAIN_MS;
+      if (!Number.isFinite(drainMs)) return;
+      // It has ended in time, whatever holds its pipes.
+      clearTimeout(deadline);
       // After a stall, timers fire before pipes are polled; setImmediate lets waiting output be read first.
-      if (Number.isFinite(drainMs)) drain = setTimeout(() => setImmediate(finish), drainMs);
+      drain = setTimeout(() => setImmediate(finish), drainMs);
     });
     child.stdio?.[3]?.on("error", () => {});
     child.on("close", () => cutShort || finish());

@@ -1,5 +1,7 @@
+import fs from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import { AGENTS, BASH, command, engineWith, isAlive, on } from "./support.js";
+import { runProcess } from "../../src/process/run.js";
+import { AGENTS, BASH, command, engineWith, isAlive, on, printing, specific } from "./support.js";
 
 /** Leaves a child in the hook's process group, and notes both ids. */
 const FAMILY = "sleep 300 & echo $$ $! > pids.tmp; mv pids.tmp pids";
@@ -37,6 +39,25 @@ describe.each(AGENTS)("%s", (agent) => {
   test("a hook that cannot be started has failed", async () => {
     const { engine } = await engineWith(agent, on("PreToolUse", command("true")), { shell: "/no/such/shell" });
     expect((await engine.dispatch("PreToolUse", BASH)).runs[0].error).toContain("could not be started");
+  });
+
+  test("a folder that has gone is named, rather than the shell", async () => {
+    const { box, engine } = await engineFor(command("true"));
+    fs.rmSync(box.project, { recursive: true });
+    expect((await engine.dispatch("PreToolUse", BASH)).runs[0].error).toContain(`no folder ${box.project}`);
+  });
+
+  test("a rewrite that is too deep to be written out again is a failed run", async () => {
+    const updatedInput = { command: "ls", more: JSON.parse("[".repeat(600) + "]".repeat(600)) };
+    const { engine } = await engineFor(printing(specific("PreToolUse", { permissionDecision: "allow", updatedInput })));
+    const outcome = await engine.dispatch("PreToolUse", BASH);
+    expect(outcome.updatedInput).toBeUndefined();
+    expect(outcome.runs[0].ignored).toMatchObject([{ reason: expect.stringContaining("nested"), voids: true }]);
+  });
+
+  test("only true trusts a project", async () => {
+    const { engine } = await engineWith(agent, on("PreToolUse", command("true")), { trustProject: "false" });
+    expect(engine.hooks).toMatchObject([{ state: "untrusted-project" }]);
   });
 
   test("a hook need not read a large input", async () => {
@@ -117,4 +138,10 @@ test("in Claude Code, a child that holds the pipes does not hold up the answer",
   const outcome = await engine.dispatch("PreToolUse", BASH);
   process.kill(Number(box.read("pids").split(" ")[1]));
   expect(outcome).toMatchObject({ blocked: true, reason: "no" });
+});
+
+test("a program that exits in time has not timed out while its pipes drain", async () => {
+  const options = { cwd: "/", env: { PATH: "/usr/bin:/bin" }, timeoutMs: 3000, drainMs: 60_000 };
+  const { ending } = await runProcess("/bin/sh", ["-c", "sleep 3.5 & exit 2"], options);
+  expect(ending).toEqual({ kind: "exit", code: 2 });
 });

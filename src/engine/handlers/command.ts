@@ -2,7 +2,8 @@ import type { Fault, HandlerResult } from "../../dialects/dialect.js";
 import type { CommandHandler, Payload } from "../../dialects/hook.js";
 import { parseObject } from "../../model/json.js";
 import { type Ending, runProcess } from "../../process/run.js";
-import { type HandlerContext, OUTPUT_LIMIT, OVERFLOW } from "./context.js";
+import { isFolder } from "../config/files.js";
+import { faulted, type HandlerContext, OUTPUT_LIMIT, OVERFLOW } from "./context.js";
 import { commandLineOf } from "./shell.js";
 
 /** Codex waits for the pipes to close and kills at once. Claude Code waits only for the exit, and sends SIGTERM first. */
@@ -37,6 +38,10 @@ export async function runCommand(
   });
   if (ending.kind === "overflow") {
     return { fault: faultOf(ending), stdout: stdout.slice(0, KEPT_OF_FLOOD), stderr: stderr.slice(0, KEPT_OF_FLOOD) };
+  }
+  // The system reports a missing folder as a missing program.
+  if (ending.kind === "not-started" && !isFolder(cwd)) {
+    return faulted("other", `hook could not be started: there is no folder ${cwd}`);
   }
   if (ending.kind !== "exit") return { fault: faultOf(ending), stdout, stderr };
   const [firstLine = ""] = stdout.split("\n", 1);
