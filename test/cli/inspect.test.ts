@@ -145,8 +145,35 @@ describe("run", () => {
     const late = { hookSpecificOutput: { hookEventName: "PreToolUse", additionalContext: "Late." } };
     const box = sandbox({ [CODEX]: before(says(late, { async: true }), says(DENY, { async: true })) });
     const result = await outcome(box, "codex", [BYPASS]);
-    expect(result).toMatchObject({ blocked: false, context: [], later: { context: ["Late."] } });
+    expect(result).toMatchObject({ blocked: false, context: ["Late."], later: { context: ["Late."] } });
+    expect((await run(box, "codex", [BYPASS])).stdout.match(/context.*: Late/g)).toEqual(["context, later: Late"]);
     expect(result.runs.map(({ background, status }) => background && status !== "running")).toEqual([true, true]);
+  });
+
+  test("a background hook that wakes Claude Code sends it back to work", async () => {
+    const box = sandbox({ [CLAUDE]: { hooks: { Stop: [{ hooks: [command("exit 2", { asyncRewake: true })] }] } } });
+    const input = '{"hook_event_name":"Stop"}';
+    expect(await outcome(box, "claude-code", [BYPASS], { input })).toMatchObject({ blocked: false, continued: true });
+  });
+
+  test("the verdict does not pass a refusal to start, or a replaced result, for something else", async () => {
+    const box = sandbox({ [CODEX]: { hooks: { PostToolUse: [{ hooks: [says({ continue: false })] }] } } });
+    const input = JSON.stringify({ ...shellCall("ls"), hook_event_name: "PostToolUse" });
+    expect((await run(box, "codex", [BYPASS], { input })).stdout).toMatch(/^PostToolUse: the result is replaced/);
+    box.write({ [USER_CONFIG]: "=" });
+    expect((await run(box, "codex", [BYPASS])).stdout).toMatch(/^PreToolUse: the agent refuses to start/);
+  });
+
+  test("an MCP server's start is no part of a hook's time, and only the servers of matching hooks start", async () => {
+    const echo = path.join(CHECKOUT, "test/support/echo-server.mjs");
+    const server = (line: string) => ({ command: "sh", args: ["-c", `${line}; exec node "$0"`, echo] });
+    const call = { type: "mcp_tool", tool: "echo", input: { text: JSON.stringify(DENY) }, timeout: 4 };
+    const box = sandbox({
+      [CLAUDE]: before({ ...call, server: "slow" }, { ...call, server: "idle", if: "Bash(git *)" }),
+      ".mcp.json": { mcpServers: { slow: server("sleep 4"), idle: server("touch started") } },
+    });
+    expect(await outcome(box, "claude-code", [BYPASS])).toMatchObject({ blocked: true, reason: "No." });
+    expect(box.exists("started")).toBe(false);
   });
 
   test("calls the MCP servers in the agent's own configuration", async () => {
@@ -203,8 +230,14 @@ describe("run", () => {
     });
   });
 
-  test("Ctrl-C ends the hooks too", async () => {
-    const box = sandbox({ [CODEX]: before(command("echo $$ > p; mv p pid; exec sleep 60")) });
+  const HANG = "echo $$ > p; mv p pid; exec sleep 60";
+  test.each([
+    ["a hook", command(HANG)],
+    ["an async hook", command(HANG, { async: true })],
+    ["a server that is starting", { type: "mcp_tool", server: "lab", tool: "echo" }],
+  ])("Ctrl-C ends %s too", async (_, hook) => {
+    const config = `[mcp_servers.lab]\ncommand = "sh"\nargs = ["-c", "${HANG}"]\n`;
+    const box = sandbox({ [CODEX]: before(hook), [USER_CONFIG]: config });
     const args = [BIN, "run", "--agent", "codex", BYPASS, "--system-root", box.system];
     const child = spawn(process.execPath, args, { cwd: box.project, env: box.env });
     child.stdin.end(JSON.stringify(shellCall("ls")));

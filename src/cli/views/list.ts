@@ -1,11 +1,11 @@
 import type { Handler } from "../../dialects/hook.js";
+import { awaitsTrust } from "../../engine/config/listing.js";
 import type { Entry, Inventory } from "../../install/inspect/inventory.js";
 import { shortKey } from "../../install/inspect/switch.js";
 import type { Place } from "../command.js";
 import { paint, shortPath, visible } from "../output.js";
 import { table } from "../table.js";
 
-const AWAITING_TRUST = ["untrusted", "modified", "untrusted-project"];
 const LONGEST_HANDLER = 100;
 
 export function formatInventory({ hooks, warnings }: Inventory, place: Place): string {
@@ -15,7 +15,7 @@ export function formatInventory({ hooks, warnings }: Inventory, place: Place): s
     files.set(title, [...(files.get(title) ?? []), hook]);
   }
   const running = hooks.filter(({ willRun }) => willRun).length;
-  const awaits = hooks.some(({ state }) => AWAITING_TRUST.includes(state));
+  const awaits = hooks.some(({ state }) => awaitsTrust(state));
   return [
     ...[...files].map(([title, own]) => `${paint("bold", title)}\n${formatHooks(own, hooks)}`),
     ...warnings.map(formatWarning),

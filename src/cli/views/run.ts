@@ -21,7 +21,10 @@ export function formatTrial(trial: Trial, event: string, place: Place): string {
 function verdictOf(trial: Trial, event: string): string {
   const { aborted, blocked, continued, stopped, permission, inputError, updatedInput, runs } = trial;
   if (aborted) return "interrupted before every hook had answered";
+  if (trial.startupError) return "the agent refuses to start";
   if (continued) return "the agent is sent back to work";
+  // Codex's way to stop after a tool, which ends no turn.
+  if (event === "PostToolUse" && runs.some(({ status }) => status === "stopped")) return "the result is replaced";
   if (blocked) return stopped ? "blocked and stopped" : "blocked";
   if (inputError) return "the call fails";
   if (stopped) return "stopped";
@@ -40,7 +43,7 @@ function effectsOf({ later, ...outcome }: Trial): string[] {
     ...labelled("the model reads", outcome.inputError ?? outcome.feedback),
     ...labelled("input", JSON.stringify(outcome.updatedInput)),
     ...Object.entries(outcome.output ?? {}).flatMap(([name, value]) => labelled(name, JSON.stringify(value))),
-    ...labelled("context", ...outcome.context),
+    ...labelled("context", ...outcome.context.slice(0, outcome.context.length - later.context.length)),
     ...labelled("the user sees", ...outcome.systemMessages),
     ...labelled("context, later", ...later.context, ...later.feedback),
     ...labelled("the user sees, later", ...later.systemMessages),
@@ -49,7 +52,11 @@ function effectsOf({ later, ...outcome }: Trial): string[] {
 
 function formatRun(run: Trial["runs"][number], where: string): string {
   const { status, error, exitCode, durationMs, background, handler, ignored } = run;
-  const facts = [exitCode !== undefined && `exit ${exitCode}`, `${Math.round(durationMs)} ms`, background && "async"];
+  const facts = [
+    exitCode !== undefined && `exit ${exitCode}`,
+    `${Math.round(durationMs)} ms`,
+    background && "not waited for",
+  ];
   const ignoredLines = ignored.flatMap(({ field, reason, voids }) =>
     labelled("ignored", `${field}: ${reason}${voids ? " (this voids the whole answer)" : ""}`),
   );

@@ -1,4 +1,3 @@
-import { RESIDENT_SERVER } from "../../agents/resident.js";
 import type { Site } from "../../agents/setup.js";
 import type { DialectName } from "../../dialects/hook.js";
 import type { ListedHook } from "../../engine/config/listing.js";
@@ -21,12 +20,13 @@ export interface OpenOptions extends Partial<Omit<EngineOptions, "agent" | "cwd"
 /**
  * Runs `work` with an engine for the hooks that `agent` would run if it were started at `place`. They reach the MCP
  * servers in the agent's own configuration and the policy's `[model]`. Everything is closed afterwards.
+ * An agent starts its servers before the first call, so `start` connects to those of some hooks outside their time.
  */
 export async function withEngine<Result>(
   agent: DialectName,
   place: Visit,
   { bypassTrust = false, only = () => true, ...options }: OpenOptions,
-  work: (engine: Engine) => Promise<Result>,
+  work: (engine: Engine, start: (hooks: readonly ListedHook[]) => Promise<unknown>) => Promise<Result>,
 ): Promise<Result> {
   const { cwd, env, roots } = place;
   const engine = await createEngineWith(only, {
@@ -38,18 +38,16 @@ export async function withEngine<Result>(
     ...options,
   });
   const servers = configuredServers({ agent, cwd, env, ...roots, projectTrusted: engine.project.trusted });
+  const start = (hooks: readonly ListedHook[]) =>
+    Promise.allSettled(hooks.map(({ handler }) => handler.type === "mcp_tool" && servers.connect(handler.server)));
+  options.signal?.addEventListener("abort", servers.close);
   try {
-    // An agent starts its servers before the first call, so starting ours is no part of a hook's time.
-    if (engine.hooks.some(callsResident)) await servers.connect(RESIDENT_SERVER).catch(() => {});
-    return await work(engine);
+    return await work(engine, start);
   } finally {
+    options.signal?.removeEventListener("abort", servers.close);
     await engine.close();
     await servers.close();
   }
-}
-
-function callsResident({ willRun, handler }: ListedHook): boolean {
-  return willRun && handler.type === "mcp_tool" && handler.server === RESIDENT_SERVER;
 }
 
 async function policyModel({ project, roots, env }: Site) {

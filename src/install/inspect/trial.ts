@@ -21,7 +21,10 @@ const EVENTS: Record<DialectName, Readonly<Record<string, { readonly matchOn?: s
   "claude-code": CLAUDE_CODE_EVENTS,
 };
 
-/** An outcome once its background hooks have ended too. `unmatched` also holds the hooks that may not run. */
+/**
+ * An outcome once its background hooks have ended too: `context` ends with theirs, and one that wakes a stopped agent
+ * makes it `continued`. `unmatched` also holds the hooks that may not run.
+ */
 export interface Trial extends Outcome {
   readonly runs: readonly (Run & { readonly handler?: Handler; readonly background?: boolean })[];
   /** What background hooks leave for a later model request. */
@@ -29,6 +32,8 @@ export interface Trial extends Outcome {
   /** The hooks that match the payload but may not run, such as untrusted and disabled ones. */
   readonly withheld: readonly (Unmatched & { readonly state: HookState })[];
   readonly warnings: readonly string[];
+  /** Set when the agent would refuse to start. */
+  readonly startupError?: string;
 }
 
 /** The payload on standard input. */
@@ -59,7 +64,10 @@ export async function trial(
   const onRunEnd = (run: Run) => ended.set(run.id, run);
   const missed = await missedHooks(agent, place);
 
-  return withEngine(agent, place, { ...options, signal, onRunEnd }, async (engine) => {
+  return withEngine(agent, place, { ...options, signal, onRunEnd }, async (engine, start) => {
+    const matching = await matchingHooks(engine.hooks, payload, place);
+    await start(matching.filter(({ willRun, skill }) => willRun && !skill));
+    if (signal?.aborted) throw new UserError("interrupted before any hook had started.");
     const outcome = await engine.dispatch(event as EventName, input, { signal });
     await engine.idle();
     const hooks = [...engine.hooks, ...missed].filter((hook) => hook.event === event);
@@ -73,26 +81,29 @@ export async function trial(
       .map(({ source, path, reason = "" }) => ({ source, path, reason }));
     // What the agent ignores in silence, such as a misspelt event, may be why nothing ran.
     const passedOver = runs.length > 0 ? [] : engine.diagnostics.filter(({ damage }) => damage === "ignored");
+    const later = engine.takeDelivery();
     return {
       ...outcome,
+      ...(later.wake && outcome.continued === false && { continued: true }),
+      ...(signal?.aborted && { aborted: true }),
+      context: [...outcome.context, ...later.context],
       runs,
       unmatched: [...outcome.unmatched, ...unlisted],
-      withheld: await withheldFrom(engine.hooks, payload, place),
-      later: engine.takeDelivery(),
+      withheld: matching
+        .filter(({ willRun, state }) => !willRun && state !== "duplicate")
+        .map(({ source, path, state, reason = "" }) => ({ source, path, state, reason })),
+      later,
+      startupError: engine.startupError,
       warnings: [...engine.warnings, ...passedOver.map(describeDiagnostic), ...lacks(agent, payload)],
     };
   });
 }
 
-async function withheldFrom(hooks: readonly ListedHook[], payload: Payload, { cwd, roots }: Visit) {
-  const idle = hooks.filter(
-    ({ event, willRun, state }) => event === payload.hook_event_name && !willRun && state !== "duplicate",
-  );
+async function matchingHooks(hooks: readonly ListedHook[], payload: Payload, { cwd, roots }: Visit) {
+  const own = hooks.filter(({ event }) => event === payload.hook_event_name);
   const place = { project: cwd, home: roots.home };
-  const matches = await Promise.all(idle.map((hook) => DIALECTS[hook.agent].match(hook, payload, place)));
-  return idle
-    .filter((_, at) => matches[at]?.matched)
-    .map(({ source, path, state, reason = "" }) => ({ source, path, state, reason }));
+  const matches = await Promise.all(own.map((hook) => DIALECTS[hook.agent].match(hook, payload, place)));
+  return own.filter((_, at) => matches[at]?.matched);
 }
 
 function parse(text: string): unknown {

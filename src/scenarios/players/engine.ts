@@ -1,7 +1,7 @@
 import { callsHookline } from "../../agents/common/entries.js";
 import type { NativeMove, Reading } from "../../agents/move.js";
 import type { DialectName, Payload } from "../../dialects/hook.js";
-import type { ListedHook } from "../../engine/config/listing.js";
+import { awaitsTrust, type ListedHook } from "../../engine/config/listing.js";
 import { type Trial, trial } from "../../install/inspect/trial.js";
 import type { RehearsalOptions } from "../rehearsal.js";
 import type { Stage } from "./player.js";
@@ -11,7 +11,6 @@ export const EVENT_OF = { call: "PreToolUse", prompt: "UserPromptSubmit", stop: 
 /** Python and dash exit with 2 for a missing script, which the agent takes for a refusal. */
 export const MISSING_SCRIPT = /(?:^|[\s/\\])(?:python[\d.]*|sh)(?:\.exe)?: (?:\d+: )?(?:can't|cannot) open /im;
 export const SCRIPT_IS_MISSING = "A hook's script is missing, and its exit code passes for a refusal.";
-const AWAITING_TRUST = ["untrusted", "modified", "untrusted-project"];
 
 export interface EnginePlay extends Reading {
   readonly trial: Trial;
@@ -36,7 +35,7 @@ export async function playInEngine(
   return {
     outcome,
     reason: result.reasons?.join("\n") ?? result.reason ?? result.inputError ?? result.stopReason,
-    context: [...result.context, ...result.later.context],
+    context: result.context,
     notices: result.systemMessages,
     updatedInput: result.updatedInput,
     durationMs: Math.max(0, ...awaited.map(({ durationMs }) => durationMs)),
@@ -71,7 +70,7 @@ function faultIn({ runs, withheld }: Trial, wentAhead: boolean): string | undefi
   if (failed) return `A hook failed: ${failed.error}`;
   if (runs.some(({ exitCode, stderr }) => exitCode === 2 && MISSING_SCRIPT.test(stderr))) return SCRIPT_IS_MISSING;
   if (!wentAhead) return undefined;
-  const untrusted = withheld.find(({ state }) => AWAITING_TRUST.includes(state));
+  const untrusted = withheld.find(({ state }) => awaitsTrust(state));
   if (untrusted) return "A hook that matches is not trusted, so it did not run. Review it with `hookline trust`.";
   // A hook that was switched off on purpose is no fault while another does the work.
   const [idle] = runs.length === 0 ? withheld : withheld.filter(({ state }) => state === "skipped");
