@@ -1,7 +1,7 @@
 import type { Access } from "../model/effect.js";
 import type { Shell } from "../model/tool-call.js";
 
-export type Language = Shell | "python" | "javascript" | "perl" | "ruby" | "php";
+export type Language = Shell | "python" | "javascript" | "perl" | "ruby" | "php" | "r" | "lua" | "julia";
 
 /**
  * One step of a script in a language other than the POSIX shell, in the order it would happen. Each language is

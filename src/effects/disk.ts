@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { childOf, isAbsolute, isWithin, joined, nameOf, parentOf, resolved, slashed } from "./paths.js";
+import { childOf, isAbsolute, joined, nameOf, parentOf, resolved, slashed } from "./paths.js";
 import { isKnown } from "./unknown.js";
 import { fits, hasWildcard, unescaped } from "./wildcard.js";
 
@@ -20,6 +20,8 @@ export class Disk {
   private readonly links = new Map<string, string>();
   private readonly lists = new Map<string, Set<string>>();
   private readonly made = new Set<string>();
+  /** For each folder, the names that the call has put in it. */
+  private readonly added = new Map<string, Set<string>>();
   private listed = 0;
 
   /** What is at `file`, without following a last symlink. */
@@ -109,7 +111,8 @@ export class Disk {
     this.make(parentOf(file), "folder");
     this.types.set(file, type);
     this.made.add(file);
-    this.lists.get(parentOf(file))?.add(nameOf(file));
+    const names = this.lists.get(parentOf(file)) ?? this.added.get(parentOf(file)) ?? new Set();
+    this.added.set(parentOf(file), names.add(nameOf(file)));
   }
 
   link(file: string, target: string): void {
@@ -120,7 +123,9 @@ export class Disk {
 
   /** Something older now lies at `file`, so neither it nor a folder above it is the call's own. */
   disown(file: string): void {
-    for (const own of this.made) if (isWithin(file, own)) this.made.delete(own);
+    if (file.length > LONGEST_PATH) return;
+    this.made.delete(file);
+    if (file !== parentOf(file)) this.disown(parentOf(file));
   }
 
   isOwn(file: string): boolean {
@@ -146,7 +151,7 @@ export class Disk {
       if (!this.types.has(file)) this.types.set(file, typeFrom(entry));
       names.add(entry.name);
     }
-    for (const file of this.made) if (parentOf(file) === folder) names.add(nameOf(file));
+    for (const name of this.added.get(folder) ?? []) names.add(name);
     this.listed += names.size;
     this.lists.set(folder, names);
     return names;

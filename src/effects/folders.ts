@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Action } from "./action.js";
 import { chdirAction, HOLE } from "./partial-text.js";
 
-const MAX_PATH = 4096;
+const MAX_PATH = 1024;
 const isRooted = (path: string) => /^(?:[/\\~]|[a-z]:)/i.test(path);
 
 /** Turns a stack of folders into plain changes of folder, without knowing where the script started. */

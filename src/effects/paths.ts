@@ -4,6 +4,8 @@ import { UNKNOWN } from "./unknown.js";
 /** The home folder of an account on another machine. */
 export const REMOTE_HOME = "/~";
 
+const DEEPEST_FOLDER = 64;
+
 /** A path of this system with `/` as its separator. Git Bash's `/c/x` becomes `C:/x`. */
 export function slashed(file: string): string {
   if (process.platform !== "win32") return file;
@@ -30,6 +32,12 @@ export function resolved(cwd: string, file: string): string {
   const root = whole.slice(0, rootEnd);
   const rest = path.posix.normalize(whole.slice(rootEnd));
   return root + (rest.endsWith("/") ? rest.slice(0, -1) : rest) || "/";
+}
+
+/** The working folder after a change. One deeper than any real one is unknown, so that paths cannot grow without end. */
+export function entered(cwd: string, folder: string): string {
+  const next = resolved(cwd, folder);
+  return next.length > DEEPEST_FOLDER && next.split("/").length > DEEPEST_FOLDER ? UNKNOWN : next;
 }
 
 export function childOf(folder: string, name: string): string {

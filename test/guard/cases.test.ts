@@ -5,11 +5,14 @@ import { expect, test } from "vitest";
 import { guarded } from "../support/guard.js";
 import { FIXTURES } from "../support/sandbox.js";
 
-const CASES = fs
-  .readFileSync(path.join(FIXTURES, "guard-cases.jsonl"), "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
+const casesIn = (file: string) =>
+  fs
+    .readFileSync(path.join(FIXTURES, file), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+const CASES = casesIn("guard-cases.jsonl");
+const REGRESSIONS = fs.readdirSync(path.join(FIXTURES, "guard-regressions")).filter((name) => name.endsWith(".jsonl"));
 const REFUSED = CASES.filter((each) => each.tool === "Bash" && each.expect === "deny").map(
   (each) => each.input.command as string,
 );
@@ -22,15 +25,19 @@ const placed = (text: string, box: { project: string; home: string }) =>
       name === "project" ? box.project : box.home,
     );
 
-test("every labelled call gets its label", async () => {
-  const box = await guarded();
-  const wrong = [];
-  for (const { id, tool, input, expect: label } of CASES) {
-    const { decision = "allow" } = await box.tool(tool, JSON.parse(placed(JSON.stringify(input), box)));
-    if (decision !== label) wrong.push(`${id}: ${decision}`);
-  }
-  expect(wrong).toEqual([]);
-}, 120_000);
+test.each(["guard-cases.jsonl", ...REGRESSIONS.map((name) => `guard-regressions/${name}`)])(
+  "every call in %s gets its label",
+  async (file) => {
+    const box = await guarded();
+    const wrong = [];
+    for (const { id, tool, input, expect: label } of casesIn(file)) {
+      const { decision = "allow" } = await box.tool(tool, JSON.parse(placed(JSON.stringify(input), box)));
+      if (decision !== label) wrong.push(`${id}: ${decision}`);
+    }
+    expect(wrong).toEqual([]);
+  },
+  120_000,
+);
 
 const WRAPPINGS: ((command: string) => string)[] = [
   (command) => `bash -c ${quote(command)}`,
@@ -96,6 +103,12 @@ test("no jumble of shell, patch or pattern text makes the guard throw", async ()
     "ssh",
     "ln",
     "cp",
+    "awk",
+    "psql -c",
+    "Rscript -e",
+    "php -r",
+    "dotenv",
+    "ed",
   );
   const property = fc.asyncProperty(starts, jumble, async (start, pieces) => {
     const command = [start, ...pieces].join(" ");

@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { judge } from "../../src/builtins/guard/judge.js";
 import { RULES, type Rule } from "../../src/builtins/guard/rules.js";
+import { secretTest } from "../../src/builtins/secrets.js";
 import { loadPolicy } from "../../src/policy/load.js";
 import { guarded } from "../support/guard.js";
 import { placeOf, trustPolicy } from "../support/policy.js";
@@ -173,4 +174,28 @@ This page is generated from \`src/builtins/guard/rules.ts\` by \`npx vitest run 
 
 ${[heading, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("")}`;
   await expect(page).toMatchFileSnapshot(path.join(CHECKOUT, "docs/guard-rules.md"));
+});
+
+test("a misspelt rule id is reported with the nearest one", async () => {
+  const { project, roots } = placeOf(await guarded('[guard]\nenable = ["git.*"]\ndisable = ["git.reset_hard"]'));
+  expect(loadPolicy(project, roots).problems).toMatchObject([
+    { severity: "warning", line: 3, message: expect.stringContaining('the nearest is "git.reset-hard"') },
+  ]);
+});
+
+test("a model that reads the project is kept from what the agent is kept from", async () => {
+  const box = await guarded('[guard]\nsecret = ["docs/old.md"]\nnot_secret = ["certs/"]');
+  const place = placeOf(box);
+  const isSecret = secretTest({ ...place, policy: loadPolicy(place.project, place.roots) });
+  const names = ["docs/old.md", "docs/guide.md", "service-account.json", "certs/server.pem", ".env.example"];
+  expect(names.filter((name) => isSecret(path.join(box.project, name)))).toEqual([
+    "docs/old.md",
+    "service-account.json",
+  ]);
+});
+
+test("outside the project, a folder is build output only beside another project's files", async () => {
+  const box = await guarded();
+  writeFiles(box.home, { "app/package.json": "{}", "app/build/a.js": "", "plans/build/house.md": "" });
+  await expectOutcomes(box, { "rm -rf ~/app/build": "pass", "rm -rf ~/plans/build": "delete.outside" });
 });

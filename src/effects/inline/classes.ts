@@ -17,6 +17,7 @@ export function defineClass(machine: Machine, header: readonly Token[], body: re
   // A library's base class, such as a test case or a request handler, calls methods itself.
   if (bases.some((base) => base?.kind !== "record")) for (const member of own.keys()) machine.uncalled.mention(member);
   const value: Value = { kind: "record", fields: new Map([...inherited, ...own]), isClass: true };
+  for (const member of own.values()) machine.classes.set(member, value);
   if (name) machine.set(name.text, value);
   return value;
 }

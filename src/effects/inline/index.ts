@@ -1,8 +1,8 @@
 import type { Action, ScriptSetting } from "../action.js";
 import { withinBudget } from "../budget.js";
 import { javascript } from "./libraries/javascript.js";
+import { julia, lua, php, r, respelled } from "./libraries/others.js";
 import { perl } from "./libraries/perl.js";
-import { php } from "./libraries/php.js";
 import { python } from "./libraries/python.js";
 import { ruby } from "./libraries/ruby.js";
 import { Machine } from "./machine.js";
@@ -12,15 +12,16 @@ import { tokenize } from "./tokenize.js";
 
 export type { InlineLanguage };
 
-const LIBRARIES = { python, javascript, perl, ruby, php };
+const LIBRARIES = { python, javascript, perl, ruby, php, r, lua, julia };
+/** These are read with the grammar that is nearest to theirs in its variables, strings and calls. */
+const GRAMMARS = { php: "perl", r: "python", lua: "python", julia: "python" } as const;
 
 /** The file, process and database calls that a piece of code would make. Text that it only holds or prints is data. */
 export function inlineActions(name: keyof typeof LIBRARIES, source: string, setting: ScriptSetting): Action[] {
-  // PHP's variables, strings and calls are written as Perl's are.
-  const language = name === "php" ? "perl" : name;
+  const language = name === "php" || name === "r" || name === "lua" || name === "julia" ? GRAMMARS[name] : name;
   const found = withinBudget(source, (actions, budget) => {
     const library = LIBRARIES[name]();
-    const tokens = tokenize(language, source, budget);
+    const tokens = tokenize(language, respelled(name, source), budget);
     const follow = (takesFirst: boolean, found: Action[]) => {
       const machine = new Machine({
         language,

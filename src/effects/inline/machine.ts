@@ -33,6 +33,8 @@ export class Machine {
   /** Modules whose names can be used bare. */
   readonly opened = new Set<string>();
   readonly uncalled = new Uncalled();
+  /** The class of each method. */
+  readonly classes = new Map<Value, Value>();
   hasChosen = false;
   /** A decorator stands before the next routine, and may call it. */
   isDecorating = false;
@@ -49,6 +51,7 @@ export class Machine {
   }
 
   choose(first: Value, second: Value): Value {
+    if (first === undefined || second === undefined) return first ?? second;
     this.hasChosen ||= first !== second;
     return this.world.takesFirst ? first : second;
   }
@@ -160,7 +163,7 @@ export class Machine {
   }
 
   finish(): void {
-    for (const routine of this.uncalled.all()) this.invoke(routine, []);
+    for (const routine of this.uncalled.all()) this.invoke(routine, [], undefined, this.classes.get(routine));
   }
 
   invoke(callee: Value, args: Value[], named = new Map<string, Value>(), self?: Value): Value {

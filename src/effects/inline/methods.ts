@@ -60,7 +60,7 @@ let textMethods: Library | undefined;
 /** The methods of texts and path objects, with the owner as first argument. */
 const methodsOfText = () =>
   (textMethods ??= libraryOf([
-    ["", "read_text read_bytes read readlines binread each_line", touches("read")],
+    ["", "read_text read_bytes read readlines binread each_line text json bytes arrayBuffer stream", touches("read")],
     ["", "write_text write_bytes write binwrite touch mkdir mkpath chmod symlink_to hardlink_to", touches("write")],
     [
       "",
@@ -79,7 +79,7 @@ const methodsOfText = () =>
     ["", "joinpath", resolves],
     ["", "parent dirname", ({ args }) => parentOf(textOf(args[0]))],
     ["", "basename", ({ args }) => baseName(textOf(args[0]))],
-    ["", "with_name", ({ args }) => joinPaths([parentOf(textOf(args[0])), args[1]])],
+    ["", "with_name with_stem", ({ args }) => joinPaths([parentOf(textOf(args[0])), args[1]])],
     ["", "with_suffix", ({ args }) => textOf(args[0]).replace(/(?<=[^/])\.[^./]*$/, "") + textOf(args[1])],
     ["", "iterdir children", entries],
     ["", "glob", ({ args }) => [joinPaths([args[0], wild(textOf(args[1]))])]],

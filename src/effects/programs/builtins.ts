@@ -1,4 +1,4 @@
-import { joined, nameOf, parentOf, resolved } from "../paths.js";
+import { entered, joined, nameOf, parentOf, resolved } from "../paths.js";
 import { isKnown, UNKNOWN } from "../unknown.js";
 import { type Invocation, type Program, type Programs, start } from "../walk/invocation.js";
 import { followShell } from "../walk/nodes.js";
@@ -24,8 +24,9 @@ export const builtinPrograms = (): Programs => ({
       if (name) call.scope.set(name, value ?? "");
     }
   }),
-  alias: transparent(({ args, walk }) => {
-    for (const [name = "", text] of args.map((arg) => arg.split(/=(.*)/s))) if (text) walk.aliases.set(name, text);
+  // The parser gives its operands as assignments.
+  alias: transparent(({ run, scope, walk }) => {
+    for (const name of run.assigned) walk.aliases.set(name, scope.text(name) ?? "");
   }),
   unset: transparent((call) => {
     for (const name of call.options().operands) call.scope.set(name, "");
@@ -129,7 +130,7 @@ function dirname(file: string): string {
 }
 
 function changeFolder({ scope }: Invocation, folder: string): void {
-  const next = folder === "-" ? (scope.text("OLDPWD") ?? UNKNOWN) : resolved(scope.cwd, folder);
+  const next = folder === "-" ? (scope.text("OLDPWD") ?? UNKNOWN) : entered(scope.cwd, folder);
   scope.set("OLDPWD", scope.cwd);
   scope.cwd = next;
 }

@@ -1,8 +1,11 @@
 import { isOneOf, Options } from "../options.js";
 import { childOf } from "../paths.js";
+import { isKnown } from "../unknown.js";
 import { expandPattern } from "../walk/expand.js";
 import type { Invocation, Program, Programs } from "../walk/invocation.js";
 import { expandBraces } from "../wildcard.js";
+import { followAwk } from "./awk.js";
+import { filterOutput } from "./filters.js";
 
 const CHECKING = "--check --diff --dry-run --check-only --list-different --stdout";
 const SETTINGS =
@@ -22,22 +25,20 @@ export const editorPrograms = (): Programs => ({
     call.touch(options.hasAbbreviated("-i -I --in-place") ? "write" : "read", files);
     if (suffix) call.write(files.map((file) => file + suffix));
     for (const script of hasScript ? options.values("-e --expression") : options.operands.slice(0, 1)) {
-      const [, verb, file] = /(?:^|[\d$/;]) ?[gp]?([wr]) ([\w./~-]+)$/.exec(script.slice(-300)) ?? [];
+      // After a substitution, `w` is a flag only past its third mark.
+      const rest = script.slice(-300).replace(/^s([/|#,])(?:(?!\1)[^\\]|\\.)*\1(?:(?!\1)[^\\]|\\.)*\1/, ";");
+      const [, verb, file] = /(?:^|[\d$/;]) ?[gp]?([wr]) ([\w./~-]+)$/.exec(rest) ?? [];
       if (file) call.touch(verb === "w" ? "write" : "read", file);
     }
+    return filterOutput(call);
   },
   "awk gawk mawk nawk": (call) => {
     const options = call.options("-F -v -f -i -e --file --include --assign", true);
     const program = options.has("-f -e --file") ? (options.value("-e") ?? "") : (options.operands.shift() ?? "");
     const files = options.operands.filter((operand) => !/^\w+=/.test(operand));
     call.touch(options.values("-i --include").includes("inplace") ? "write" : "read", files);
-    for (const [, operator, text = ""] of program.matchAll(
-      /(?:(?<![=<>])(>>?|getline ?\w* ?<|system\() ?)?"((?:[^"\\\n]|\\.)*)"/g,
-    )) {
-      if (operator === "system(") call.script("posix", text);
-      else if (operator?.startsWith("getline")) call.read(text);
-      else if (operator && program.includes("print") && /[./]/.test(text)) call.write(text);
-    }
+    followAwk(call, program, [...options.values("-v --assign"), ...options.operands]);
+    return filterOutput(call);
   },
   "jq gojq jaq": (call) => {
     const args = [...call.args];
@@ -58,15 +59,41 @@ export const editorPrograms = (): Programs => ({
   },
   sd: (call) =>
     call.touch(call.options().has("-p --preview") ? "read" : "write", call.options("-f -n").operands.slice(2)),
-  "vi vim nvim nano emacs ed ex pico micro sudoedit": (call) => {
-    const options = call.options("-c -S -u --cmd --eval");
+  "vi vim nvim nano emacs ed ex pico micro sudoedit": edit,
+  "dos2unix unix2dos": (call) => {
+    const options = call.options("-c");
     call.touch(
-      options.has("-R") ? "read" : "write",
-      options.operands.filter((operand) => operand[0] !== "+"),
+      options.has("-i --info -O") ? "read" : "write",
+      options.operands.slice(options.has("-n --newfile") ? 1 : 0),
     );
   },
-  "dos2unix unix2dos mogrify optipng jpegoptim": (call) => call.write(call.options().operands),
-  "convert magick ffmpeg": (call) => call.write(call.args.findLast((arg) => arg !== "-y" && arg !== "-n")),
+  "mogrify optipng jpegoptim oxipng strip": (call) => call.write(call.options().operands),
+  "convert magick ffmpeg": (call) => {
+    const args = call.args.filter((arg) => arg !== "-y" && arg !== "-n");
+    if (args[0] !== "identify" && args.at(-2) !== "-i") call.write(args.at(-1));
+  },
+  exiftool: (call) => {
+    if (call.args.some((arg) => arg[0] === "-" && arg.includes("="))) call.write(call.options().operands);
+  },
+  sips: (call) => {
+    const options = call.options("-o --out -Z -r -g");
+    if (!options.has("-g")) call.write(options.value("-o --out") ?? options.operands.at(-1));
+  },
+  "replace-in-file": (call) =>
+    call.write(
+      call
+        .options()
+        .operands.slice(2)
+        .flatMap((each) => expandPattern(each, call, call.walk)),
+    ),
+  "ast-grep": (call) => {
+    const options = call.options("-p -r -l -c --pattern --rewrite --lang --rule");
+    if (options.has("-U --update-all"))
+      call.write(
+        options.operands.filter((each) => !isOneOf(each, "run scan")),
+        { recursive: true, manner: "some" },
+      );
+  },
   "pdflatex xelatex lualatex latexmk": (call) => {
     const folders = call.options("-output-directory -outdir").values("-output-directory --output-directory -outdir");
     call.write(folders, { recursive: true, manner: "some" });
@@ -89,6 +116,25 @@ export const editorPrograms = (): Programs => ({
   "black isort rustfmt mdformat stylua pyupgrade doctoc": formatter(),
   ruff: (call) => formatter(call.args[0] === "format" ? undefined : "--fix", 1)(call),
 });
+
+/** An editor is taken to write its files, unless it is given its commands and none of them does. */
+function edit(call: Invocation): void {
+  const options = call.options("-c -S -u --cmd --eval");
+  const files = options.operands.filter((operand) => operand[0] !== "+");
+  const isBatch = isOneOf(call.name, "ed ex") || options.has("-e -E --headless");
+  const given = [
+    ...options.values("-c --cmd"),
+    ...options.operands.filter((each) => each[0] === "+").map((each) => each.slice(1)),
+  ];
+  const script = given.length > 0 ? given.join("\n") : call.stdin();
+  const saves = [
+    ...script.matchAll(/(?:^|\|) ?:?(?:w[qa]{0,2}|write|xa?|update|sav(?:eas)?)!?(?: +([^\s|]+))? ?(?=$|\|)/gm),
+  ];
+  if (options.has("-R")) call.read(files);
+  else if (!isBatch || !isKnown(script) || options.has("-S") || saves.some(([, file]) => !file)) call.write(files);
+  else call.read(files);
+  call.write(saves.flatMap(([, file]) => file ?? []));
+}
 
 /** The files that a unified diff changes. */
 export function filesInDiff(diff: string, strip: number): string[] {

@@ -23,6 +23,14 @@ export const filePrograms = (): Programs => ({
     for (const pattern of patterns) call.remove(expandPattern(pattern, call, call.walk), { recursive: true });
   },
   "trash trash-put": (call) => call.remove(call.options().operands, { recursive: true, manner: "move" }),
+  "ddrescue dd_rescue": (call) => {
+    const [source, ...targets] = call.options("-b -c -i -o -r -s").operands;
+    call.read(source);
+    call.write(targets);
+  },
+  "qemu-img bmaptool": (call) => {
+    if (isOneOf(call.args[0], "convert copy")) call.write(call.args.at(-1));
+  },
   gio: (call) => (isOneOf(call.args[0], "trash remove") ? call.start(["trash", ...call.args.slice(1)]) : undefined),
   "xattr setfattr": (call) => {
     const options = call.options("-n -v -x");
@@ -78,7 +86,7 @@ export const filePrograms = (): Programs => ({
     }
     return call.stdin;
   },
-  "dd dcfldd": (call) => {
+  "dd dcfldd dc3dd gdd": (call) => {
     const named = (key: string) => call.args.filter((arg) => arg.startsWith(key)).map((arg) => arg.slice(key.length));
     call.read(named("if="));
     call.write(named("of="));
@@ -88,7 +96,10 @@ export const filePrograms = (): Programs => ({
     const words = call.args.filter((arg) => !/^-(?:[RfvchHLP]+$|-)/.test(arg));
     const options = call.options();
     const recursive = options.hasAbbreviated("-R --recursive");
-    call.write(words.slice(options.has("--reference") ? 0 : 1), { recursive, manner: "attributes" });
+    call.write(words.slice(call.args.some((arg) => arg.startsWith("--reference=")) ? 0 : 1), {
+      recursive,
+      manner: "attributes",
+    });
   },
   setfacl: (call) => {
     const options = call.options("-m -x -M -X --modify --remove --set");

@@ -27,7 +27,7 @@ export const interpreterPrograms = (): Programs => ({
     const [text = "", ...args] = call.args.slice(at + 1);
     return call.args[at]?.endsWith("c") ? call.script("python", text, args) : call.start([text, ...args]);
   },
-  "node nodejs tsx ts-node": (call) => {
+  "node nodejs tsx ts-node zx": (call) => {
     const args = call.args
       .map((arg) => (arg === "-pe" ? "-e" : arg))
       .filter((arg, at, all) => arg !== "-p" || all[at + 1] !== "-e");
@@ -67,6 +67,13 @@ export const interpreterPrograms = (): Programs => ({
     if (isOneOf(verb, "dbconsole db")) return call.start(["psql"]);
     if (!isOneOf(verb, "runner r console c")) return otherProgram(call);
     return code === "-" || code.endsWith(".rb") ? runFile(call, "ruby", [code]) : call.script("ruby", code);
+  },
+  "Rscript R": lineEditor("r", "-e"),
+  "lua luajit": lineEditor("lua", "-e -l"),
+  julia: lineEditor("julia", "-e -E -t"),
+  osascript: (call) => {
+    for (const line of call.options("-e -l").values("-e"))
+      call.script("posix", /do shell script "((?:[^"\\]|\\.)*)"/.exec(line)?.[1]?.replaceAll('\\"', '"') ?? "");
   },
   perl: lineEditor("perl", "-e -E -I -i? -M? -m? -F? -x? -C?"),
   ruby: lineEditor("ruby", "-e -I -r -C -i? -F? -x?"),

@@ -3,6 +3,7 @@ import { childOf, joined, nameOf, REMOTE_HOME } from "../paths.js";
 import { sqlStatements } from "../sql/index.js";
 import { DOWNLOADED } from "../unknown.js";
 import type { Invocation, Programs } from "../walk/invocation.js";
+import { linesOf } from "../walk/walk.js";
 import { isExcluded } from "../wildcard.js";
 import { cloudCommand } from "./cloud.js";
 import { transfer } from "./transfer.js";
@@ -56,6 +57,15 @@ export const networkPrograms = (): Programs => ({
     if (saved && options.has("-destroy --destroy")) call.walk.setText(saved, call, () => "-destroy");
     if (verb === "apply" && plan && call.walk.textOf(plan, call)() === "-destroy") call.start([call.name, "destroy"]);
   },
+  sftp: (call) => {
+    const options = call.options("-b -i -P -o -F -J");
+    const host = options.operands[0]?.split(":")[0] ?? "";
+    for (const line of linesOf(call.open(options.value("-b") ?? "-")())) {
+      const [verb, from = "", to = "."] = line.split(/\s+/).filter((word) => word && word[0] !== "-");
+      if (verb === "put") copyBetween(call, [from, `${host}:${to}`]);
+      if (verb === "get") copyBetween(call, [`${host}:${from}`, to]);
+    }
+  },
   socat: (call) =>
     call.read(
       call.args.flatMap((arg) => /^(?:file|open|gopen):([^,]+)/i.exec(arg)?.[1] ?? []),
@@ -88,6 +98,10 @@ export const networkPrograms = (): Programs => ({
     const { operands } = call.options("--profile --region --exclude --include --acl --endpoint-url --project --body");
     const verb = operands.findIndex((operand) => isOneOf(operand, "cp mv sync rsync copy scp"));
     if (verb >= 0 && verb < 3) copyBetween(call, operands.slice(verb + 1));
+    const [source, target] = operands.slice(verb + 1);
+    const mirrors = operands[verb] === "sync" && (call.name === "rclone" || call.args.includes("--delete"));
+    if (mirrors && source && target && !isRemote(target) && !call.args.some((arg) => arg.startsWith("--dry")))
+      mirror(call, source, target, []);
     call.read(
       call.args.flatMap((arg) => /(?:^|=)fileb?:\/\/(.+)/.exec(arg)?.[1] ?? []),
       { manner: "copy" },

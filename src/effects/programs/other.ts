@@ -38,6 +38,7 @@ export function otherProgram(call: Invocation): undefined {
     if (arg[0] !== "-") continue;
     const equals = arg.indexOf("=");
     const [flag, given] = equals < 0 ? [arg, args[at + 1]] : [arg.slice(0, equals), arg.slice(equals + 1)];
+    if (arg.startsWith("-o") && arg.includes("/") && equals < 0) call.write(arg.slice(2), { manner: "some" });
     const file = flag === "--cov-report" ? given?.split(":")[1] : given;
     if (file && isPath(file) && namesOutput(call.name, flag))
       call.write(file, { recursive: call.isFolder(file), manner: "some" });

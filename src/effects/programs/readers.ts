@@ -4,6 +4,7 @@ import { childOf, joined } from "../paths.js";
 import { isKnown, UNKNOWN } from "../unknown.js";
 import type { Invocation, Program, Programs } from "../walk/invocation.js";
 import { asLines, concatenated, type Stream } from "../walk/walk.js";
+import { filterOutput } from "./filters.js";
 
 interface Reader {
   /** Its flags that take a value. */
@@ -23,11 +24,11 @@ export const readerPrograms = (): Programs => ({
   "cat tac bat batcat pv": reader({ passesLines: true }),
   "head tail": reader({ valued: "-n -c --lines --bytes --pid", passesLines: true }),
   "sort shuf": reader({ valued: "-k -t -T -S -n? --key", writes: "-o --output", passesLines: true }),
-  uniq: reader({ valued: "-f -s -w", writesSecond: true, passesLines: true }),
+  uniq: reader({ valued: "-f -s -w --skip-fields --skip-chars --check-chars", writesSecond: true, passesLines: true }),
   "less more most nl rev strings od hexdump hd fold fmt expand unexpand pr look zcat bzcat xzcat zless gzcat": reader(
     {},
   ),
-  "view open xdg-open code subl glow mdcat pygmentize highlight lolcat pdftotext csvlook envsubst": reader({}),
+  "view open xdg-open code subl glow mdcat pygmentize highlight lolcat csvlook envsubst": reader({}),
   "cut paste column join comm cmp": reader({ valued: "-d -f -c -b -t -s? --delimiter --fields" }),
   "diff colordiff sdiff diff3 vimdiff delta difft": (call) => {
     const options = call.options("-U -C -I -x -X -W --label --exclude");
@@ -39,10 +40,21 @@ export const readerPrograms = (): Programs => ({
     const isDecoding = call.options().has("-d -D --decode");
     return () => (isDecoding && isKnown(call.stdin()) ? Buffer.from(call.stdin(), "base64").toString() : UNKNOWN);
   },
-  xxd: reader({ valued: "-l -s -c -g", writesSecond: true }),
+  xxd: reader({ valued: "-l -s -c -g -o -n -cols -len -seek -groupsize -name", writesSecond: true }),
   iconv: reader({ valued: "-f -t", writes: "-o --output" }),
   pandoc: reader({ valued: "-f -t --from --to", writes: "-o --output" }),
-  "split csplit": reader({ valued: "-l -b -n -a -C", writesSecond: true }),
+  "split csplit": (call) => {
+    const isByContext = call.name === "csplit";
+    const options = call.options(`-l -b -n -a -C -f -t --lines --bytes --prefix --digits --suffix-format`);
+    const [file, second] = options.operands;
+    call.read(file);
+    call.write(`${(isByContext ? options.value("-f --prefix") : second) ?? "x"}${UNKNOWN}`);
+  },
+  pdftotext: (call) => {
+    const [file, output] = call.options("-f -l -r -enc").operands;
+    call.read(file);
+    call.write(output ?? file?.replace(/\.pdf$/i, ".txt"));
+  },
   age: reader({ valued: "-r --recipient -i", writes: "-o --output" }),
   sops: (call) => {
     const options = call.options("--age --kms --pgp --output --input-type --output-type --config");
@@ -56,7 +68,7 @@ export const readerPrograms = (): Programs => ({
   },
   "mail mailx mutt": (call) => call.read(call.options("-a -A -s").values("-a -A")),
   "pbcopy xclip xsel wl-copy": reader({ valued: "-selection -sel" }),
-  tr: (call) => (call.args.every((arg) => /^(?:\\[n0r]|\\000| |-d|\n)$/.test(arg)) ? call.stdin : undefined),
+  tr: (call) => (call.args.every((arg) => /^(?:\\[n0r]|\\000| |-d|\n)$/.test(arg)) ? call.stdin : filterOutput(call)),
   openssl: (call) => {
     const after = (flags: RegExp) => call.args.filter((_, at) => flags.test(call.args[at - 1] ?? ""));
     call.read(after(/^-(?:in|inkey|key|signkey|CAkey)$/));
@@ -80,7 +92,11 @@ function reader(row: Reader): Program {
     );
     call.read([...files, ...options.values(row.reads ?? "")], { manner: row.manner });
     call.write([...options.values(row.writes ?? ""), ...(row.writesSecond ? options.operands.slice(1, 2) : [])]);
-    return row.passesLines ? concatenated(texts, call.walk) : undefined;
+    return row.passesLines
+      ? concatenated(texts, call.walk)
+      : call.name === "rev" || call.name === "cut"
+        ? filterOutput(call)
+        : undefined;
   };
 }
 

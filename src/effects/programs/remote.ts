@@ -97,8 +97,9 @@ function inContainer(call: Invocation, args: readonly string[], isThrowaway: boo
         ? { inner: resolved("/", inner), outer: resolved(call.cwd, fromHome(outer, call.scope.home)) }
         : [],
   );
+  const volumes = options.values("-v --volume").flatMap((volume) => /^\w[\w.-]+:(\/[^:]*)/.exec(volume)?.[1] ?? []);
   const scope = Scope.on(
-    { name, mounts, isThrowaway },
+    { name, mounts, volumes, isThrowaway },
     resolved(CONTAINER_FOLDER, options.value("-w --workdir") ?? "."),
   );
   call.loadEnvironment(options.values("--env-file"), scope);

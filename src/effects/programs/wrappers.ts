@@ -44,6 +44,22 @@ export const wrapperPrograms = (): Programs => ({
   "nohup setsid chronic unbuffer noglob nocorrect": wrapper({ isTransparent: true }),
   stdbuf: wrapper({ valued: "-i -o -e", isTransparent: true }),
   "busybox toybox shx cross-env fakeroot torsocks proxychains proxychains4 winpty rlwrap": wrapper({}),
+  nsenter: wrapper({ valued: "-t -S -G --target" }),
+  "unshare firejail setpriv prlimit eatmydata catchsegv valgrind arch corepack": wrapper({}),
+  "retry chroot": wrapper({ skips: 1 }),
+  screen: wrapper({ valued: "-S -c -t -X -p" }),
+  sg: (call) => call.script("posix", call.args.at(-1) ?? ""),
+  "at batch": (call) => call.script("posix", call.stdin()),
+  entr: (call) => {
+    const options = call.options("", true);
+    return options.has("-s") ? call.script("posix", options.operands.join(" ")) : call.start(options.operands);
+  },
+  nix: (call) => {
+    const at = call.args.findIndex((arg) => arg === "-c" || arg === "--command");
+    return at < 0 ? undefined : call.start(call.args.slice(at + 1));
+  },
+  nvm: subcommand("exec", { skips: 1 }),
+  "devbox volta": subcommand("run", { valued: "--node --npm" }),
   caffeinate: wrapper({ valued: "-t -w" }),
   "taskset chrt gosu su-exec setuidgid": wrapper({ skips: 1 }),
   "strace ltrace": wrapper({ valued: "-e -p -s -u -E", output: "-o" }),

@@ -2,7 +2,7 @@ import type { Access } from "../../model/effect.js";
 import type { Language } from "../action.js";
 import type { Run } from "../analysis.js";
 import { Options } from "../options.js";
-import { resolved } from "../paths.js";
+import { entered } from "../paths.js";
 import { programName } from "../program-name.js";
 import { programFor } from "../programs/table.js";
 import type { Statement } from "../sql/statement.js";
@@ -63,7 +63,7 @@ export class Invocation {
   }
 
   enter(folder: string | undefined): void {
-    if (folder) this.cwd = resolved(this.cwd, folder);
+    if (folder) this.cwd = entered(this.cwd, folder);
   }
 
   read(files: Files, details?: Details): void {

@@ -19,7 +19,9 @@ export interface Host {
   readonly name: string;
   /** Its folders that are this machine's. */
   readonly mounts?: readonly { readonly inner: string; readonly outer: string }[];
-  /** A fresh container, in which only the mounts can be harmed. */
+  /** Its folders that are named volumes, which outlast it. */
+  readonly volumes?: readonly string[];
+  /** A fresh container, in which only the mounts and volumes can be harmed. */
   readonly isThrowaway?: boolean;
 }
 

@@ -96,7 +96,7 @@ export class Walk {
     const sweep = details.sweep ?? this.swept.get(written);
     const local = this.localPath(file, site);
     if (local === undefined) {
-      if (site.host?.isThrowaway) return;
+      if (site.host?.isThrowaway && !site.host.volumes?.some((volume) => isWithin(written, volume))) return;
       this.touches.push({ ...details, kind, path: written, real: written, recursive, sweep, host: site.host?.name });
       return;
     }

@@ -12,14 +12,16 @@ const cloud = (...subcommands: string[]) => when("cloud.destroy", ...subcommands
 const cluster = (...subcommands: string[]) => when("cluster.delete", ...subcommands);
 
 export const cloudRows = (): Rows => ({
-  "terraform tofu terragrunt cdktf": cloud(
-    "destroy|destroy-all",
-    "run-all|run|stack destroy",
-    "apply -destroy|--destroy",
-    "run-all apply -destroy",
-    "workspace delete",
-    "state rm",
-  ),
+  "terraform tofu terragrunt cdktf": (command) =>
+    !command.run.args.includes("-destroy=false") &&
+    cloud(
+      "destroy|destroy-all",
+      "run-all|run|stack destroy",
+      "apply -destroy|--destroy",
+      "run-all apply -destroy",
+      "workspace delete",
+      "state rm",
+    )(command),
   pulumi: (command) =>
     !command.options.has("--preview-only") && cloud("destroy|down", "stack rm", "state delete")(command),
   "cdk sst vagrant azd amplify copilot eb": cloud("destroy|remove|down|delete|terminate", "app|env|svc delete"),
@@ -30,6 +32,9 @@ export const cloudRows = (): Rows => ({
       /^(?:(?:batch-|force-)?delete|terminate|purge|deregister)-|^(?:schedule-key-deletion|close-account)$/.test(
         action,
       );
+    const isDownload =
+      action === "sync" && command.words[3]?.startsWith("s3:") === false && command.words[2]?.startsWith("s3:");
+    if (isDownload) return false;
     return deletes
       ? !AWS_PASSING.test(action) && "cloud.destroy"
       : cloud("s3 rb", "s3 rm --recursive", "s3 sync --delete")(command);
@@ -39,7 +44,8 @@ export const cloudRows = (): Rows => ({
       (arg, at) => arg[0] === "-" && at > command.run.args.indexOf(command.words[0] ?? ""),
     );
     const path = command.run.args.slice(0, firstFlag < 0 ? undefined : firstFlag);
-    if (isOneOf(command.words[0], "config auth components help extension alias")) return false;
+    if (isOneOf(command.words[0], "config auth components help extension alias") || command.words[1] === "read")
+      return false;
     if (path.includes("rm") && isOneOf(command.words[0], "storage oss")) return removesMany(command) && "cloud.destroy";
     return (
       path.some((word) =>

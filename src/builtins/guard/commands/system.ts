@@ -12,11 +12,18 @@ function diskTool({ harmful, idle = "" }: { harmful?: string; idle?: string }): 
 }
 
 export const systemRows = (): Rows => ({
-  "mkfs mkswap mkdosfs mkntfs newfs blkdiscard pvcreate pvremove cfdisk": diskTool({}),
-  mke2fs: diskTool({ idle: "-n" }),
+  "mkswap mkexfatfs mkreiserfs nwipe scrub wipe f3write mkdosfs mkntfs newfs blkdiscard pvcreate pvremove cfdisk":
+    diskTool({}),
+  "mkfs mke2fs": (command) =>
+    !(command.options.has("-n") && /^(?:mke2fs|mkfs\.ext\d)$/.test(command.run.program)) && diskTool({})(command),
   "fdisk gdisk sfdisk": diskTool({ idle: "-l --list -d --dump -s -J --json -V --verify -n --no-act -F" }),
   wipefs: diskTool({ harmful: "-a --all -o --offset", idle: "-n --no-act" }),
   sgdisk: diskTool({ harmful: "-Z -z -o -d -n --zap --zap-all --clear --delete --new", idle: "-P --pretend" }),
+  fio: ({ run, options }) => {
+    const writes = /write|rw|trim/.test(options.value("--rw --readwrite -rw") ?? "") && !options.has("--readonly");
+    return writes && run.args.some((arg) => isDevice(arg.split("filename=")[1] ?? "")) && "disk.overwrite";
+  },
+  "sg_format sg_sanitize flash_erase mtd_debug": diskTool({}),
   badblocks: diskTool({ harmful: "-w" }),
   hdparm: diskTool({ harmful: "--security-erase --security-erase-enhanced --trim-sector-ranges" }),
   mdadm: diskTool({ harmful: "--zero-superblock --create -C" }),
@@ -25,10 +32,12 @@ export const systemRows = (): Rows => ({
     command.words.some((word) => /^(?:mklabel|mktable|mkpart|rm|resizepart)\b/.test(word)) &&
     "disk.overwrite",
   cryptsetup: (command) => onDevice(command) && disk("luksFormat|erase|luksErase")(command),
-  nvme: disk("format|sanitize|delete-ns"),
-  "lvremove vgremove lvreduce diskpart": () => "disk.overwrite",
+  nvme: disk("format|sanitize|delete-ns|write|write-zeroes|dsm"),
+  lvm: disk("lvremove|vgremove|pvremove|lvreduce"),
+  ceph: disk("osd pool delete|rm", "fs rm"),
+  "lvremove vgremove lvreduce diskpart": ({ options }) => !options.has("-t --test") && "disk.overwrite",
   "zfs zpool": (command) => !command.options.has("-n") && disk("destroy|labelclear|rollback")(command),
-  btrfs: disk("subvolume delete"),
+  btrfs: disk("subvolume|subvol|sub delete|del"),
   diskutil: ({ words }) =>
     words
       .slice(0, 2)

@@ -10,7 +10,7 @@ import { commandOf, type Row } from "./row.js";
 import { printsToken, systemRows } from "./system.js";
 
 const rowFor = lookupIn<Row>(() => [cloudRows(), dataRows(), systemRows()]);
-const REHEARSAL = /^(?:--?help|-h|--dry-?run(?:=(?!none|false).*)?|--what-if|-WhatIf|--generate-cli-skeleton)$/;
+const REHEARSAL = /^(?:--?help|-h|--?dry-?run(?:=(?!none|false).*)?|--what-if|-WhatIf|--generate-cli-skeleton)$/;
 
 /** The built-in rules that a command breaks by its name and arguments alone. */
 export function rulesBrokenBy(run: Run, setting: Setting): RuleId[] {
