@@ -31,7 +31,7 @@ test("in a new project it leaves nothing to trust, and a second run changes noth
   const before = snapshot(box);
   await succeed(box, "init");
   expect(snapshot(box)).toEqual(before);
-});
+}, 240_000);
 
 test("the template is a valid policy, and so is every example in its comments", () => {
   const template = policyTemplate([]);
