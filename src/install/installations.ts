@@ -5,7 +5,7 @@ import type { AgentSetup, InstallFlags, Scope, SetupRequest, Site } from "../age
 import { SETUPS } from "../agents/setups.js";
 import { eventsNeeded } from "../builtins/features.js";
 import { AGENT_NAMES, type AgentName } from "../model/agent.js";
-import { UserError } from "../model/errors.js";
+import { codeOf, messageOf, UserError } from "../model/errors.js";
 import type { EventType } from "../model/event.js";
 import { loadPolicy, policyAsWritten } from "../policy/load.js";
 import { aboutFile } from "./draft.js";
@@ -72,8 +72,8 @@ export function findInstallations(site: Site, onBroken?: (error: UserError) => v
     try {
       return findInstallation(target, site) ?? [];
     } catch (error) {
-      if (!onBroken || !(error instanceof UserError)) throw error;
-      onBroken(error);
+      if (!onBroken || !(error instanceof UserError || codeOf(error))) throw error;
+      onBroken(new UserError(messageOf(error)));
       return [];
     }
   });
