@@ -48,6 +48,10 @@ async function connectServer(name: string, definition: ServerDefinition, signal:
   let stderr = "";
   try {
     const transport = transportOf(definition);
+    // After a failed handshake the client starts to close by itself, and a second close would not wait for the server.
+    const close = transport.close.bind(transport);
+    let closed: Promise<void> | undefined;
+    transport.close = () => (closed ??= close());
     if (transport instanceof StdioClientTransport) {
       transport.stderr?.on("data", (chunk) => (stderr = `${stderr}${chunk}`.slice(-QUOTED_STDERR)));
     }
