@@ -1,0 +1,78 @@
+const INTRODUCTION = `# The policy file
+
+Hookline reads up to three files named \`hookline.toml\`. With none, the guard's defaults apply.
+
+| Layer | File | Needs trust |
+| --- | --- | --- |
+| User | \`$XDG_CONFIG_HOME/hookline/hookline.toml\` (by default under \`~/.config\`) | No |
+| Project | \`hookline.toml\` at the project's root | Yes: see [trust](install.md) |
+| Administrator | \`/etc/hookline/hookline.toml\` (on Windows, under \`%ProgramData%\`) | No |
+
+The project is the nearest folder, from where the conversation started, that holds a \`hookline.toml\` or a \`.git\`. In
+every layer, relative paths and commands start there. Paths may use \`/\` or \`\\\`.
+
+Lists add up across the layers, and no layer can loosen the administrator's guard. In \`[memory]\`, \`[notify]\` and
+\`[log]\`, the project's key overrides the user's, and the administrator's overrides both. \`[model]\` is taken whole from
+the last layer that has one.
+
+For completion in an editor, point it at the JSON Schema, \`dist/hookline.schema.json\` in the installed package.
+
+## Mistakes
+
+Each is reported with its file and line. A file may be up to 1 MiB of UTF-8; a BOM and CRLF make no difference.
+
+| Mistake | What happens |
+| --- | --- |
+| An unknown key | A warning names the nearest known key. The rest applies |
+| A wrong value outside \`[guard]\` | That section is left out, with a warning |
+| A wrong value in \`[guard]\`, or text that is not TOML | The trusted copy applies. If there is none, every tool call is refused until the file is mended |
+`;
+
+/** The policy reference, from the JSON Schema. */
+export function policyReference(schema) {
+  const sections = Object.entries(schema.properties).map(([name, section]) => {
+    const header = section.type === "array" ? `[[${name}]]` : `[${name}]`;
+    const rows = rowsOf(section, "");
+    return `## ${name}\n\n\`${header}\`: ${section.description}\n\n| Key | Value | Meaning |\n| --- | --- | --- |\n${rows.join("\n")}\n`;
+  });
+  return [INTRODUCTION, ...sections].join("\n");
+}
+
+/** Every key that the schema knows, as a dotted path. */
+export function policyKeys(schema, prefix = "") {
+  return keysOf(schema).flatMap(({ key, value }) => [prefix + key, ...policyKeys(value, `${prefix}${key}.`)]);
+}
+
+function rowsOf(schema, prefix) {
+  return keysOf(schema).flatMap(({ key, value, isRequired }) => {
+    const meaning = `${isRequired ? "Required. " : ""}${value.description ?? ""}`.replaceAll("|", "\\|");
+    return [`| \`${prefix}${key}\` | ${kindOf(value)} | ${meaning} |`, ...rowsOf(value, `${prefix}${key}.`)];
+  });
+}
+
+/** The keys of a table, of a list's tables, or of all the forms that a table can take. */
+function keysOf(schema) {
+  const table = schema.items ?? schema;
+  const forms = (table.anyOf ?? table.oneOf ?? [table]).filter((form) => form.properties);
+  const names = new Set(forms.flatMap((form) => Object.keys(form.properties)));
+  return [...names].map((key) => {
+    const values = forms.flatMap((form) => form.properties[key] ?? []);
+    return {
+      key,
+      value: values.length > 1 && "const" in values[0] ? { ...values[0], anyOf: values } : values[0],
+      isRequired: forms.every((form) => form.required?.includes(key)),
+    };
+  });
+}
+
+function kindOf(schema) {
+  const forms = schema.anyOf ?? schema.oneOf ?? schema.enum?.map((value) => ({ const: value }));
+  if (forms) return [...new Set(forms.map(kindOf))].join(", ").replace(/, (?!.*, )/, " or ");
+  if ("const" in schema) return `\`${JSON.stringify(schema.const)}\``;
+  if (schema.type === "array") return `list of ${kindOf(schema.items).replace(/^table$/, "tables")}`;
+  return (
+    { string: "text", boolean: "true or false", object: "table", integer: "whole number" }[schema.type] ??
+    schema.type ??
+    "any"
+  );
+}
