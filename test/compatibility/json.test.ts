@@ -94,7 +94,7 @@ const SAMPLES: Record<string, () => Promise<unknown[]>> = {
     const runs = [["--dry-run"], ["--resident"], ["--check"], []];
     const outputs = [];
     for (const flags of runs) outputs.push(await json(box, ["install", "--agent", "codex,hermes", ...flags]));
-    const withoutHookline = { env: { PATH: box.env.PATH?.replace(box.bin, box.system) } };
+    const withoutHookline = { env: { PATH: box.system } };
     return [...outputs, await json(sandbox(), ["install", "--agent", "claude-code"], withoutHookline)];
   },
   uninstall: async () => [await json(await installed(), ["uninstall", "--agent", "codex"])],

@@ -19,7 +19,7 @@ export function doctorCommand(): Command {
     "hookline doctor --fix",
     "hookline doctor --agent codex hooks.json",
   )
-    .argument("[file...]", "check only these files (default: all that the agents load here, and Hookline itself)")
+    .argument("[files...]", "check only these files (default: all that the agents load here, and Hookline itself)")
     .option("--agent <names>", "only these agents, separated by commas; with files, whose they are", parseAgents)
     .option("--fix", "make the changes that keep your meaning, and show them as a diff")
     .option("--ignore <rules>", "silence these rules, separated by commas", parseIds)
@@ -49,10 +49,11 @@ async function runDoctor(files: string[], options: DoctorOptions, self: Command)
     ? await (await import("../../doctor/fix.js")).fixAll(first, request.rules, place)
     : undefined;
   const examination = fixed ? await examine(request, place) : first;
-  if (examination.findings.some(({ severity }) => severity !== "note")) process.exitCode = 1;
+  const ok = examination.findings.every(({ severity }) => severity === "note");
+  if (!ok) process.exitCode = 1;
 
   const view = fixed && (await import("../views/doctor-fix.js"));
-  if (options.json) return printJson({ ...reportAsJson(examination), fixed: fixed && view?.fixedAsJson(fixed) });
+  if (options.json) return printJson({ ok, ...reportAsJson(examination), fixed: fixed && view?.fixedAsJson(fixed) });
   const fixes = fixed && view ? `${view.formatFixed(fixed, place)}\n\n` : "";
   const report = fixes + formatExamination(examination, place, options.all);
   if (place.env.GITHUB_ACTIONS !== "true") return print(report);

@@ -28,8 +28,7 @@ export function installCommand(): Command {
 async function runInstall(options: InstallOptions, self: Command): Promise<void> {
   const { checkInstall, install } = await import("../../install/install.js");
   const { targetsInstalled, targetsToInstall } = await import("../../install/targets.js");
-  const { changeAsJson } = await import("../views/changes.js");
-  const { formatCheck, formatInstall } = await import("../views/install.js");
+  const { formatCheck, formatInstall, installAsJson } = await import("../views/install.js");
   const place = placeOf(options);
   const flags = installFlagsIn(options, self);
   const report = options.check
@@ -39,6 +38,6 @@ async function runInstall(options: InstallOptions, self: Command): Promise<void>
         dryRun: options.dryRun,
       });
   if (!report.ok) process.exitCode = 1;
-  if (options.json) return printJson({ ...report, changes: report.changes.map(changeAsJson) });
+  if (options.json) return printJson(installAsJson(report));
   print(options.check ? formatCheck(report, place) : formatInstall(report, place, options.dryRun));
 }

@@ -16,7 +16,7 @@ export function recallCommand(): Command {
     "hookline recall --where",
   )
     .argument("[query...]", "a few words; without any, the pinned and the newest notes are listed")
-    .option("--limit <count>", "the most notes to print; 10 by default", parseCount)
+    .option("-n, --limit <count>", "the most notes to print; 10 by default", parseCount)
     .option("--where", "print only the folder that holds the memory's files")
     .option("--json", "print the notes as JSON")
     .action(async (words: string[], options: RecallOptions) => {

@@ -10,8 +10,8 @@ import type { Place } from "../command.js";
 import type { TargetOptions } from "../install-options.js";
 import { canPrompt, print, printJson } from "../output.js";
 import { countsOf, formatBriefly } from "../test/report.js";
-import { changeAsJson, paragraphs } from "../views/changes.js";
-import { formatInit } from "../views/install.js";
+import { paragraphs } from "../views/changes.js";
+import { formatInit, installAsJson } from "../views/install.js";
 
 export interface InitOptions extends TargetOptions, InstallFlags {
   readonly yes?: boolean;
@@ -41,7 +41,7 @@ export async function runInit(options: InitOptions, flags: InstallFlags, place: 
     leftToDo: [...warnings, ...(await leftToDo(installed.installations, place))],
   };
   if (!report.ok) process.exitCode = 1;
-  if (options.json) return printJson({ ...report, changes: report.changes.map(changeAsJson), test: countsOf(tested) });
+  if (options.json) return printJson({ ...installAsJson(report), test: countsOf(tested) });
   questions?.close();
   print(paragraphs(formatInit(report, place), formatBriefly(tested, place)));
 }

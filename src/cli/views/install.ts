@@ -3,7 +3,7 @@ import type { Installed, InstallReport, UninstallReport } from "../../install/in
 import { setupOf, type Target } from "../../install/installations.js";
 import type { Place } from "../command.js";
 import { paint, shortPath, visible } from "../output.js";
-import { formatChanges, formatDiff, formatList, paragraphs } from "./changes.js";
+import { changeAsJson, formatChanges, formatDiff, formatList, paragraphs } from "./changes.js";
 
 export const RESTART = "Restart any agent that is running: agents read their hooks when they start.";
 const DRY_RUN = "This was a dry run: nothing was written.";
@@ -16,6 +16,14 @@ export function formatInstall(report: InstallReport, place: Place, dryRun = fals
     ...installations.map(formatInstalled),
     dryRun ? DRY_RUN : formatSteps(report),
   );
+}
+
+export function installAsJson<Report extends InstallReport>(report: Report) {
+  const installations = report.installations.map((installation) => {
+    const { require = false, resident = false } = installation.flags;
+    return { ...installation, flags: { require, resident } };
+  });
+  return { ...report, installations, changes: report.changes.map(changeAsJson) };
 }
 
 interface InitReport extends InstallReport {
