@@ -3,7 +3,7 @@ import path from "node:path";
 import { isObject } from "../model/json.js";
 import type { Roots } from "../model/roots.js";
 import { digest } from "../store/digest.js";
-import { readRecord } from "../store/read.js";
+import { readOwnRecord } from "../store/read.js";
 import { writeRecord } from "../store/write.js";
 
 /**
@@ -13,8 +13,8 @@ import { writeRecord } from "../store/write.js";
 export type Notes = Record<string, string>;
 
 export function readNotes(file: string, roots: Roots): Notes {
-  const receipt = readRecord(receiptFile(file, roots));
-  const notes = receipt?.version === 1 && receipt.file === file && isObject(receipt.notes) ? receipt.notes : {};
+  const receipt = readOwnRecord(receiptFile(file, roots));
+  const notes = receipt?.file === file && isObject(receipt.notes) ? receipt.notes : {};
   return Object.fromEntries(
     Object.entries(notes).filter((note): note is [string, string] => typeof note[1] === "string"),
   );

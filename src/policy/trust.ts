@@ -1,7 +1,6 @@
 import path from "node:path";
-import { UserError } from "../model/errors.js";
 import type { Project, Roots } from "../model/roots.js";
-import { readRecord } from "../store/read.js";
+import { readOwnRecord } from "../store/read.js";
 
 /** What a person agreed to, kept outside the project and shared by its worktrees. */
 export interface TrustRecord {
@@ -16,10 +15,8 @@ export interface TrustRecord {
 }
 
 export function readTrust(project: Project, roots: Roots): TrustRecord | undefined {
-  const file = trustFile(project, roots);
-  const record = readRecord(file);
+  const record = readOwnRecord(trustFile(project, roots));
   if (record?.project !== project.mainRoot) return undefined;
-  if (record.version !== 1) throw new UserError(`${file} was written by a newer Hookline. Upgrade Hookline.`);
   return typeof record.policy === "string" ? (record as unknown as TrustRecord) : undefined;
 }
 

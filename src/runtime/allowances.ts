@@ -8,7 +8,7 @@ import type { ToolCall } from "../model/tool-call.js";
 import type { Verdict } from "../model/verdict.js";
 import { digest } from "../store/digest.js";
 import { writePrivate } from "../store/private.js";
-import { readRecord, readText } from "../store/read.js";
+import { readOwnRecord, readText } from "../store/read.js";
 
 /** How long a refusal can be lifted, and how long a lifted one waits to be used. */
 export const ALLOWANCE_LIFETIME_MS = 24 * 60 * 60 * 1000;
@@ -36,16 +36,16 @@ export function recordRefusal(call: ToolCall, verdict: Verdict, setting: Setting
     rule: verdict.rule,
     reason: verdict.reason && fitToStore(verdict.reason),
   };
-  writePrivate(fileOf(setting.roots, refusal.id, "refused"), JSON.stringify(refusal), "w");
+  keep(fileOf(setting.roots, refusal.id, "refused"), refusal);
   return refusal.id;
 }
 
 export function readRefusal(id: string, roots: Roots): Refusal | undefined {
-  return /^[0-9a-f]{8}$/.test(id) ? (readRecord(fileOf(roots, id, "refused")) as Refusal | undefined) : undefined;
+  return /^[0-9a-f]{8}$/.test(id) ? (readOwnRecord(fileOf(roots, id, "refused")) as Refusal | undefined) : undefined;
 }
 
 export function grant(refusal: Refusal, roots: Roots, now: number): void {
-  writePrivate(fileOf(roots, refusal.id, "granted"), JSON.stringify({ ...refusal, grantedAt: now }), "w");
+  keep(fileOf(roots, refusal.id, "granted"), { ...refusal, grantedAt: now });
   fs.rmSync(fileOf(roots, refusal.id, "refused"), { force: true });
 }
 
@@ -64,7 +64,7 @@ export function spendAllowance(call: ToolCall, setting: Setting, session: string
 
   const wanted = identify(call, setting);
   const file = fileOf(setting.roots, wanted.id, "granted");
-  const granted = readRecord(file);
+  const granted = readOwnRecord(file);
   if (granted?.fingerprint !== wanted.fingerprint || granted.project !== wanted.project) return false;
   if ((granted.call as LoggedCall).subject !== wanted.call.subject) return false;
   if (!remove(file) || now - Number(granted.grantedAt) > ALLOWANCE_LIFETIME_MS) return false;
@@ -88,6 +88,12 @@ function identify(call: ToolCall, { project }: Setting): Refusal {
 
 function fileOf(roots: Roots, id: string, stage: "refused" | "granted"): string {
   return path.join(allowancesFolder(roots), `${id}.${stage}.json`);
+}
+
+function keep(file: string, record: object): void {
+  // Throws before a newer Hookline's record is replaced.
+  readOwnRecord(file);
+  writePrivate(file, JSON.stringify(record), "w");
 }
 
 function remove(file: string): boolean {

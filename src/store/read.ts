@@ -20,6 +20,18 @@ export function readRecord(file: string): JsonObject | undefined {
   return text === undefined ? undefined : parseObject(text);
 }
 
+/**
+ * One of Hookline's own records in version 1, or undefined if it is missing or damaged. Throws for a later version, so
+ * whoever reads before writing leaves that as it is.
+ */
+export function readOwnRecord(file: string): JsonObject | undefined {
+  const record = readRecord(file);
+  if (typeof record?.version === "number" && record.version > 1) {
+    throw new UserError(`${file} was written by a newer Hookline. Upgrade Hookline.`);
+  }
+  return record?.version === 1 ? record : undefined;
+}
+
 /** Follows symlinks. Undefined if nothing is there. */
 export function statOf(file: string): fs.Stats | undefined {
   try {

@@ -17,11 +17,12 @@ export function forgetIdleSessions(roots: Roots, now: number): void {
   removeOlderThan(path.join(roots.state, "sessions"), now - SESSION_LIFETIME_MS);
 }
 
-/** Removes the entries of `folder` that were last changed before `time`. */
-export function removeOlderThan(folder: string, time: number): void {
+/** Removes the entries of `folder` that were last changed before `time`, unless `isSpared` says otherwise. */
+export function removeOlderThan(folder: string, time: number, isSpared?: (entry: string) => boolean): void {
   for (const name of namesIn(folder)) {
     const entry = path.join(folder, name);
-    if ((statOf(entry)?.mtimeMs ?? time) < time) fs.rmSync(entry, { recursive: true, force: true });
+    if ((statOf(entry)?.mtimeMs ?? time) < time && !isSpared?.(entry))
+      fs.rmSync(entry, { recursive: true, force: true });
   }
 }
 

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { maskCredentials } from "../../store/credentials.js";
-import { readRecord } from "../../store/read.js";
+import { readOwnRecord } from "../../store/read.js";
 import { writeRecord } from "../../store/write.js";
 
 /** A prompt such as "go on" means nothing without the ones before it. */
@@ -15,8 +15,8 @@ export function keepRequest(folder: string, prompt: string): void {
 
 /** The latest prompts, oldest first. */
 export function readRequests(folder: string): string[] {
-  const record = readRecord(fileIn(folder));
-  return record?.version === 1 && Array.isArray(record.prompts) ? record.prompts.map(String) : [];
+  const record = readOwnRecord(fileIn(folder));
+  return Array.isArray(record?.prompts) ? record.prompts.map(String) : [];
 }
 
 function fileIn(folder: string): string {

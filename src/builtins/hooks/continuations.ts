@@ -5,7 +5,7 @@ import { asString } from "../../model/json.js";
 import type { Verdict } from "../../model/verdict.js";
 import { digest } from "../../store/digest.js";
 import { writePrivate } from "../../store/private.js";
-import { readRecord } from "../../store/read.js";
+import { readOwnRecord } from "../../store/read.js";
 
 /** As in Claude Code. Most agents have no cap, and some never set `stop_hook_active`. */
 const MOST_CONTINUATIONS = 8;
@@ -22,13 +22,13 @@ export class Continuations {
   }
 
   get count(): number {
-    return Number(readRecord(this.#file)?.count ?? 0);
+    return Number(readOwnRecord(this.#file)?.count ?? 0);
   }
 
   /** An agent that is sent back may raise the prompt event again: with the hook's words, the user's, or none. */
   hear(prompt: string): void {
-    const reason = asString(readRecord(this.#file)?.reason);
-    const isRepeat = !prompt.trim() || readRecord(this.#promptFile)?.prompt === digest(prompt);
+    const reason = asString(readOwnRecord(this.#file)?.reason);
+    const isRepeat = readOwnRecord(this.#promptFile)?.prompt === digest(prompt) || !prompt.trim();
     if (reason !== undefined && (isRepeat || prompt.includes(reason))) return;
     fs.rmSync(this.#file, { force: true });
     writePrivate(this.#promptFile, JSON.stringify({ version: 1, prompt: digest(prompt) }), "w");

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { digest } from "../../store/digest.js";
 import { writePrivate } from "../../store/private.js";
-import { readRecord } from "../../store/read.js";
+import { readOwnRecord } from "../../store/read.js";
 
 /** What the model has been told since it last lost its context. Losing this only makes memory repeat itself. */
 export interface Conversation {
@@ -15,8 +15,8 @@ export interface Conversation {
 }
 
 export function readConversation(session: string): Conversation {
-  const record = readRecord(fileIn(session));
-  return record?.version === 1 && Array.isArray(record.told) ? { ...record, told: record.told } : { told: [] };
+  const record = readOwnRecord(fileIn(session));
+  return Array.isArray(record?.told) ? { ...record, told: record.told } : { told: [] };
 }
 
 export function updateConversation(session: string, change: Partial<Conversation>): void {

@@ -6,6 +6,7 @@ import { makePrivateFolder, PRIVATE_FILE } from "../../store/private.js";
 
 const FORMAT = 1;
 const FORMAT_LINE = /^\s*<!-- hookline memory, format (\d+) -->/;
+const FORMAT_LINE_BYTES = 256;
 const BULLET = /^(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)/;
 const NOT_AN_ENTRY = /^(?:#{1,6}\s|<!--.*-->$|[-*_=]{3,}$)/;
 const UNDERLINE = /^[-=]+$/;
@@ -29,9 +30,7 @@ export interface Entry {
 
 /** Reads what `appendEntries` or a person wrote. A damaged entry is left out, and named in `problems`. */
 export function parseEntries(source: string, file: string): { entries: Entry[]; problems: string[] } {
-  const format = Number(FORMAT_LINE.exec(source)?.[1] ?? FORMAT);
-  if (format > FORMAT) throw new UserError(`${file} is in format ${format}, which needs a newer Hookline.`);
-
+  refuseNewerFormat(source, file);
   const entries: Entry[] = [];
   const damaged: number[] = [];
   for (const { lines, line } of itemsIn(source)) {
@@ -42,6 +41,19 @@ export function parseEntries(source: string, file: string): { entries: Entry[]; 
     else if (text) entries.push({ text, time: stamp?.[1], file, line });
   }
   return { entries, problems: damaged.length > 0 ? [describeDamage(file, damaged)] : [] };
+}
+
+export function isInNewerFormat(source: string): boolean {
+  return formatOf(source) > FORMAT;
+}
+
+function formatOf(source: string): number {
+  return Number(FORMAT_LINE.exec(source)?.[1] ?? FORMAT);
+}
+
+function refuseNewerFormat(source: string, file: string): void {
+  if (isInNewerFormat(source))
+    throw new UserError(`${file} is in format ${formatOf(source)}, which needs a newer Hookline.`);
 }
 
 interface Item {
@@ -91,10 +103,12 @@ export function appendEntries(file: string, title: string, texts: readonly strin
   const stamp = `<!-- ${new Date(time).toISOString()} -->`;
   const items = texts.map((text) => `- ${text.replaceAll("\n", "\n  ")} ${stamp}\n`).join("");
   makePrivateFolder(path.dirname(file));
-  const descriptor = fs.openSync(file, "a", PRIVATE_FILE);
+  const descriptor = fs.openSync(file, "a+", PRIVATE_FILE);
   try {
-    const isNew = fs.fstatSync(descriptor).size === 0;
-    const header = isNew ? `<!-- hookline memory, format ${FORMAT} -->\n# ${storable(title)}\n` : "";
+    const start = Buffer.alloc(FORMAT_LINE_BYTES);
+    const length = fs.readSync(descriptor, start, { position: 0 });
+    refuseNewerFormat(start.toString("utf8", 0, length), file);
+    const header = length === 0 ? `<!-- hookline memory, format ${FORMAT} -->\n# ${storable(title)}\n` : "";
     fs.writeFileSync(descriptor, `${header}\n${items}`);
     fs.fdatasyncSync(descriptor);
   } finally {

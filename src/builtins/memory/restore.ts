@@ -2,14 +2,13 @@ import path from "node:path";
 import type { Environment } from "../../model/roots.js";
 import { selfCommand } from "../../store/installation.js";
 import { statOf } from "../../store/read.js";
-import { removeOlderThan } from "../../store/session.js";
 import type { Context } from "../feature.js";
 import type { Briefing } from "./briefing.js";
 import { markTold, updateConversation } from "./conversation.js";
 import { clip } from "./entries.js";
 import { readMemoryFile, shelfFile } from "./notes.js";
 import { projectState } from "./project-state.js";
-import { journalFiles, journalOf, readSteps, workFolder } from "./work/journal.js";
+import { forgetWorkBefore, journalFiles, journalOf, readSteps } from "./work/journal.js";
 import { isDealtWith, type Standing, standingOf } from "./work/standing.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -24,7 +23,7 @@ const LONGEST_ITEM = 600;
  */
 export async function restore(briefing: Briefing, context: Context): Promise<readonly string[]> {
   const keepDays = context.policy.memory?.keep_work_days ?? DEFAULT_KEEP_DAYS;
-  removeOlderThan(workFolder(context), context.now() - keepDays * DAY_MS);
+  forgetWorkBefore(context, context.now() - keepDays * DAY_MS);
 
   briefing.add("Using memory:", instructions(context.env));
   const { entries, problems } = readMemoryFile(shelfFile(context, "pinned"));

@@ -6,7 +6,7 @@ import { discover, searchOf } from "../../engine/config/list.js";
 import type { ListedHook, Search } from "../../engine/config/listing.js";
 import { findServer, type ServerDefinition } from "../../engine/mcp-servers/definitions.js";
 import type { JsonObject } from "../../model/json.js";
-import { readRecord } from "../../store/read.js";
+import { readOwnRecord } from "../../store/read.js";
 import { writeRecord } from "../../store/write.js";
 import { findInstallations } from "../installations.js";
 import { ownHookTest } from "../own-hooks.js";
@@ -116,8 +116,8 @@ function nameOf({ event, matcher, handler, plugin, skill, subagent }: ListedHook
 }
 
 function readConsent(visit: Visit): readonly unknown[] {
-  const record = readRecord(consentFile(visit));
-  return record?.version === 1 && record.project === visit.project.mainRoot ? listOf(record.trusted) : [];
+  const record = readOwnRecord(consentFile(visit));
+  return record?.project === visit.project.mainRoot ? listOf(record.trusted) : [];
 }
 
 function consentFile({ project, roots }: Visit): string {

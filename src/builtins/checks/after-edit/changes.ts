@@ -3,7 +3,7 @@ import { effectsOf } from "../../../effects/index.js";
 import type { EventOf } from "../../../model/event.js";
 import type { ToolCall } from "../../../model/tool-call.js";
 import { digest } from "../../../store/digest.js";
-import { readRecord, statOf } from "../../../store/read.js";
+import { readOwnRecord, statOf } from "../../../store/read.js";
 import { replaceFile, withLock } from "../../../store/write.js";
 import type { Context } from "../../feature.js";
 import { pathFrom } from "../patterns.js";
@@ -18,7 +18,11 @@ interface Baseline extends Snapshot {
 
 /** What has changed until now is not the agent's doing. */
 export function startAfresh(context: Context): Promise<void> {
-  return withLock(fileOf(context), async () => save(await lookAt(context), context));
+  return withLock(fileOf(context), async () => {
+    // Throws before a newer Hookline's baseline is replaced.
+    readOwnRecord(fileOf(context));
+    save(await lookAt(context), context);
+  });
 }
 
 /** The files that a finished call created, changed or removed. Of parallel calls, one is given each unnamed change. */
@@ -64,8 +68,8 @@ async function lookAt(context: Context): Promise<Baseline> {
 }
 
 function load(context: Context): Baseline | undefined {
-  const record = readRecord(fileOf(context));
-  if (record?.version !== 1 || !Array.isArray(record.stamps)) return undefined;
+  const record = readOwnRecord(fileOf(context));
+  if (!Array.isArray(record?.stamps)) return undefined;
   return { ...(record as unknown as Baseline), stamps: new Map<string, Stamp>(record.stamps) };
 }
 

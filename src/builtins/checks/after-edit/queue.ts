@@ -1,5 +1,5 @@
 import { isAlive } from "../../../process/kill.js";
-import { readRecord } from "../../../store/read.js";
+import { readOwnRecord } from "../../../store/read.js";
 import { withLock, writeRecord } from "../../../store/write.js";
 
 /** Past this, a worker's process id may have gone to another process. */
@@ -20,10 +20,7 @@ export async function checkInTurn<Result>(
   check: (files: readonly string[]) => Promise<Result>,
 ): Promise<Result | undefined> {
   const due = new Set<string>();
-  const read = (): Queue => {
-    const record = readRecord(file);
-    return record?.version === 1 ? (record as unknown as Queue) : { waiting: [] };
-  };
+  const read = () => (readOwnRecord(file) ?? { waiting: [] }) as unknown as Queue;
   const write = (queue: Queue) => writeRecord(file, { version: 1, ...queue });
   const take = (names: readonly string[]) => {
     for (const name of names) due.add(name);

@@ -1,8 +1,9 @@
 import path from "node:path";
 import type { Event } from "../../../model/event.js";
-import { namesIn, statOf } from "../../../store/read.js";
+import { namesIn, readText, statOf } from "../../../store/read.js";
+import { removeOlderThan } from "../../../store/session.js";
 import type { Context } from "../../feature.js";
-import { appendEntries, storable } from "../entries.js";
+import { appendEntries, isInNewerFormat, storable } from "../entries.js";
 import { type MemoryPlace, memoryFolder, readMemoryFile } from "../notes.js";
 
 const LONGEST_STEP = 1500;
@@ -33,6 +34,12 @@ export function journalFiles(place: MemoryPlace): { file: string; time: number }
     .map((name) => path.join(workFolder(place), name))
     .map((file) => ({ file, time: statOf(file)?.mtimeMs ?? 0 }))
     .sort((first, second) => second.time - first.time);
+}
+
+/** A newer Hookline's files are left for it to expire. */
+export function forgetWorkBefore(place: MemoryPlace, time: number): void {
+  const isNewer = (file: string) => statOf(file)?.isFile() === true && isInNewerFormat(readText(file) ?? "");
+  removeOlderThan(workFolder(place), time, isNewer);
 }
 
 export function saveSteps(event: Event, context: Context, steps: readonly Step[], time = context.now()): void {
