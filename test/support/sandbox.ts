@@ -38,7 +38,8 @@ export function writeFiles(root: string, files: Files): void {
 /** A temporary folder that goes when the test ends. */
 export function scratchFolder(): string {
   const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), "hookline-")));
-  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  // Unlike rmSync, this lists the folder again on a retry, and so removes what a background job wrote meanwhile.
+  onTestFinished(() => fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
