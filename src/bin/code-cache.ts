@@ -31,6 +31,8 @@ export async function runPerCallBundle(args: readonly string[]): Promise<number>
 
   const { main, warmUp } = load(MAIN) as typeof PerCall;
   const exitCode = await main(args, folder);
+  // Nobody waits for background work.
+  if (args[0] === "background") return exitCode;
   try {
     // A cache holds the functions that have run, and the first event may have been no tool call.
     if (uncached.has(MAIN)) await warmUp(path.join(folder, `warm-up-${process.pid}`));

@@ -63,7 +63,7 @@ describe("a bad request is refused, and the server lives on", () => {
     ["too large, with its id last", (id) => `{"method":"tools/call","params":${huge()},"id":${id}}`, "32 MiB"],
     ["no JSON-RPC", (id) => `{"id":${id}}`, "not a JSON-RPC message"],
     ["an unknown method", (id) => `{"jsonrpc":"2.0","id":${id},"method":"what"}`, "not found"],
-    ["arguments of the wrong type", (id) => call(id, '{"name":"hook","arguments":7}'), "arguments"],
+    ["arguments of the wrong type", (id) => call(id, '{"name":"hook","arguments":7}'), "deny"],
     ["an unknown tool", (id) => call(id, '{"name":"what"}'), "no tool named what"],
     ["no payload", (id) => call(id, '{"name":"hook"}'), "deny"],
     [

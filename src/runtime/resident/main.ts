@@ -4,6 +4,7 @@ import { ADAPTERS } from "../../agents/adapters.js";
 import { isAgentName } from "../../model/agent.js";
 import { optionIn } from "../arguments.js";
 import { PAYLOAD_LIMIT } from "../respond.js";
+import { hookResult } from "./hook-tool.js";
 import { createServer } from "./server.js";
 import { SturdyTransport } from "./transport.js";
 
@@ -24,8 +25,11 @@ export async function main(args: readonly string[]): Promise<number> {
   const cwd = process.cwd();
   // Claude Code gives a command this variable, but not a server.
   const env = agent === "claude-code" ? { CLAUDE_PROJECT_DIR: cwd, ...process.env } : { ...process.env };
-  const transport = new SturdyTransport(process.stdin, process.stdout, PAYLOAD_LIMIT);
-  serveStdio(() => createServer(adapter, { cwd, env }), { transport });
+  const options = { cwd, env };
+  const transport = new SturdyTransport(process.stdin, process.stdout, PAYLOAD_LIMIT, (request) =>
+    hookResult(request, adapter, options),
+  );
+  serveStdio(() => createServer(options), { transport });
 
   await new Promise((resolve) => {
     process.stdin.once("end", resolve).on("error", resolve);

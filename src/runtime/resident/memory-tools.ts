@@ -1,4 +1,5 @@
 import type { Tool } from "@modelcontextprotocol/server";
+import { RESIDENT_SERVER } from "../../agents/resident.js";
 import type { Setting } from "../../builtins/feature.js";
 import { isMemoryOn } from "../../builtins/memory/feature.js";
 import { requireString } from "../../dialects/tools/fields.js";
@@ -9,7 +10,7 @@ import { findProject } from "../../store/project.js";
 import { rootsOf } from "../../store/roots.js";
 import type { RespondOptions } from "../respond.js";
 
-// The hints spare the user an approval for each note.
+// In Codex, the hints spare the user an approval for each note.
 const TOOLS: Tool[] = [
   {
     name: "remember",
@@ -36,6 +37,11 @@ const TOOLS: Tool[] = [
 /** The tools that the model is offered. */
 export function memoryTools(options: RespondOptions): Tool[] {
   return isMemoryOn(settingAt(options).policy) ? TOOLS : [];
+}
+
+/** By the name that agents give it. */
+export function isMemoryTool(toolName: unknown): boolean {
+  return TOOLS.some(({ name }) => toolName === `mcp__${RESIDENT_SERVER}__${name}`);
 }
 
 export async function callMemoryTool(name: string, args: JsonObject = {}, options: RespondOptions): Promise<string> {

@@ -1,5 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { deserializeMessage, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/server";
+import { objectOr } from "../../dialects/tools/fields.js";
+import type { JsonObject } from "../../model/json.js";
 
 const NEWLINE = 10;
 const PARSE_ERROR = -32700;
@@ -23,6 +25,8 @@ export class SturdyTransport implements Transport {
     private readonly input: Readable,
     private readonly output: Writable,
     private readonly lineLimit: number,
+    /** Gives the result of a request that the server need not see. */
+    private readonly shortcut: (request: JsonObject) => Promise<object> | undefined,
   ) {}
 
   async start(): Promise<void> {
@@ -64,11 +68,19 @@ export class SturdyTransport implements Transport {
     }
     const text = line.toString().trim();
     try {
-      if (text) this.onmessage?.(deserializeMessage(text));
+      if (text) this.deliver(text);
     } catch (error) {
       if (error instanceof SyntaxError) this.refuse(line, PARSE_ERROR, "it is cut short or is not JSON");
       else this.refuse(line, INVALID_REQUEST, "it is not a JSON-RPC message");
     }
+  }
+
+  private deliver(text: string): void {
+    const request = objectOr(JSON.parse(text));
+    const { id } = request;
+    const answer = typeof id === "number" || typeof id === "string" ? this.shortcut(request) : undefined;
+    if (answer) void answer.then((result) => this.send({ jsonrpc: "2.0", id, result }));
+    else this.onmessage?.(deserializeMessage(text));
   }
 
   private refuse(line: Buffer, code: number, cause: string): void {
