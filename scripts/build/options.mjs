@@ -19,7 +19,7 @@ export const RUNTIME = {
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   format: "cjs",
-  minify: true,
+  minify: !process.env.NOMIN,
   mainFields: ["module", "main"],
   external: ON_DEMAND,
   // Code that runs from a V8 code cache cannot call import().

@@ -1,23 +1,31 @@
-// Every tool call pays for the size of the per-call bundle, so it holds only what most calls need. Whatever it imports
-// on demand becomes a part: a bundle of its own, with its own copies of the modules that the two share.
+// Every tool call pays for the size of the per-call bundle, so it holds only what most calls need. The rest is in parts,
+// which the loader in src/bin/code-cache.ts runs when they are first needed.
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { forwardedAs, forwarderOf } from "./forwarding.mjs";
 import { plainBuiltins, RUNTIME } from "./options.mjs";
+import { borrowFrom, lenderOf } from "./sharing.mjs";
 
-/** These are parts too, but their callers cannot wait for an import: each function becomes one that loads the part. */
-const FORWARDED = /[\\/](?:(?:cmd|inline|powershell|sql)[\\/]index|policy[\\/]parse)\.ts$/;
+const ENTRY = "./src/runtime/per-call.ts";
 
 /** Gives a hash of all that it wrote. */
 export async function buildPerCall() {
-  const parts = {};
-  const entryPoints = { "per-call": "src/runtime/per-call.ts" };
-  const main = await build({ ...RUNTIME, entryPoints, plugins: [splitOff(parts), plainBuiltins], write: false });
-  const rest = await build({ ...RUNTIME, entryPoints: parts, plugins: [plainBuiltins], write: false });
+  const parts = { alone: {}, borrowing: {} };
+  const bundle = (options, ...plugins) =>
+    build({ ...RUNTIME, ...options, plugins: [...plugins, plainBuiltins], metafile: true, write: false });
+
+  const draft = await bundle({ entryPoints: [ENTRY] }, splitOff(parts));
+  // A part that stands alone has its own copy of each module, which keeps what only it needs out of the main bundle.
+  const alone = await bundle({ entryPoints: parts.alone });
+  const borrowing = await bundle({ entryPoints: parts.borrowing }, borrowFrom(draft.metafile));
+  const contents = `export * from "${ENTRY}";\n${lenderOf(borrowing.outputFiles)}`;
+  const stdin = { contents, resolveDir: "." };
+  const main = await bundle({ stdin, outdir: undefined, outfile: "dist/per-call.cjs" }, splitOff(parts));
 
   const hash = createHash("sha256");
-  for (const file of [...main.outputFiles, ...rest.outputFiles]) {
+  for (const file of [main, alone, borrowing].flatMap(({ outputFiles }) => outputFiles)) {
     // The loader reads Latin-1, the cheapest decoding, and esbuild leaves other scripts in regex literals.
     const ascii = file.text.replace(
       /[\u0080-\uffff]/g,
@@ -30,9 +38,9 @@ export async function buildPerCall() {
 }
 
 function splitOff(parts) {
-  function partFor(file) {
+  function partFor(file, kind) {
     const name = `part-${path.relative("src", file).replace(/\.ts$/, "").split(path.sep).join("-")}`;
-    parts[name] = file;
+    parts[kind][name] = file;
     return `./${name}.cjs`;
   }
   return {
@@ -40,19 +48,13 @@ function splitOff(parts) {
     setup(plugin) {
       plugin.onResolve({ filter: /^\..*\.js$/ }, ({ kind, path: specifier, resolveDir }) => {
         const file = path.resolve(resolveDir, specifier.replace(/js$/, "ts"));
-        if (kind === "dynamic-import") return { path: partFor(file), external: true };
-        return FORWARDED.test(file) ? { path: file, namespace: "forwarded" } : undefined;
+        if (kind === "dynamic-import") return { path: partFor(file, "alone"), external: true };
+        return forwardedAs(file) ? { path: file, namespace: "forwarded" } : undefined;
       });
       plugin.onResolve({ filter: /^\.\/part-/ }, () => ({ external: true }));
-      plugin.onLoad({ filter: /./, namespace: "forwarded" }, async ({ path: file }) => {
-        const forward = (name) => `export const ${name} = (...args) => require("${partFor(file)}").${name}(...args);`;
-        return { contents: (await exportsOf(file)).map(forward).join("\n") };
-      });
+      plugin.onLoad({ filter: /./, namespace: "forwarded" }, async ({ path: file }) => ({
+        contents: await forwarderOf(file, partFor(file, forwardedAs(file))),
+      }));
     },
   };
-}
-
-async function exportsOf(file) {
-  const { metafile } = await build({ ...RUNTIME, entryPoints: [file], format: "esm", metafile: true, write: false });
-  return Object.values(metafile.outputs)[0].exports;
 }

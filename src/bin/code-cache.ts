@@ -1,7 +1,7 @@
 import fs from "node:fs";
-import path from "node:path";
 import vm from "node:vm";
 import type * as PerCall from "../runtime/per-call.js";
+import { pathIn } from "../store/path-in.js";
 import { writePrivate } from "../store/private.js";
 import { rootsOf } from "../store/roots.js";
 
@@ -12,35 +12,56 @@ const MAIN = "./per-call.cjs";
 
 /** Runs the per-call bundle and its parts from V8's code cache, which spares compiling them on every tool call. */
 export async function runPerCallBundle(args: readonly string[]): Promise<number> {
-  const folder = path.join(rootsOf(process.env).cache, "code", `${BUILD_HASH}-${process.versions.v8}-${process.arch}`);
+  const folder = pathIn(rootsOf(process.env).cache, "code", `${BUILD_HASH}-${process.versions.v8}-${process.arch}`);
   const loaded = new Map<string, unknown>();
   const uncached = new Map<string, vm.Script>();
 
   function load(name: string): unknown {
     if (!name.startsWith("./")) return process.getBuiltinModule(name) ?? require(name);
     if (loaded.has(name)) return loaded.get(name);
-    const filename = path.join(__dirname, name);
-    const cachedData = readCache(path.join(folder, name));
+    const filename = pathIn(__dirname, name.slice(2));
+    const cachedData = readCache(pathIn(folder, name.slice(2)));
     const script = new vm.Script(fs.readFileSync(filename, "latin1"), { filename, cachedData });
-    if (!cachedData || script.cachedDataRejected) uncached.set(name, script);
+    if (!cachedData || script.cachedDataRejected) {
+      uncached.set(name, script);
+      setV8Flag("--no-sparkplug");
+    }
     const bundle = { exports: {} };
     script.runInThisContext()(bundle, load, filename);
     loaded.set(name, bundle.exports);
     return bundle.exports;
   }
 
-  const { main, warmUp } = load(MAIN) as typeof PerCall;
+  const { main, warmUp, warmUpParts } = load(MAIN) as typeof PerCall;
   const exitCode = await main(args, folder);
   // Nobody waits for background work.
-  if (args[0] === "background") return exitCode;
+  if (args[0] === "background" || uncached.size === 0) return exitCode;
+  const save = () => {
+    setV8Flag("--sparkplug");
+    for (const [name, script] of uncached) writeCache(pathIn(folder, name.slice(2)), script.createCachedData());
+    uncached.clear();
+  };
   try {
     // A cache holds the functions that have run, and the first event may have been no tool call.
-    if (uncached.has(MAIN)) await warmUp(path.join(folder, `warm-up-${process.pid}`));
-    for (const [name, script] of uncached) writeCache(path.join(folder, name), script.createCachedData());
+    if (uncached.has(MAIN)) {
+      const scratch = pathIn(folder, `warm-up-${process.pid}`);
+      await warmUp(scratch);
+      save();
+      await warmUpParts(scratch);
+    }
+    save();
   } catch {
     // Without a cache, calls are only slower.
   }
   return exitCode;
+}
+
+/**
+ * A cache remembers which functions Sparkplug compiled, and each later call would compile them again at once, which
+ * costs more than it saves. So it is off while a cache is filled, and on again for saving: a cache records the flags.
+ */
+function setV8Flag(flag: string): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString(flag);
 }
 
 function readCache(file: string): Buffer | undefined {

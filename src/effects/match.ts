@@ -13,14 +13,12 @@ export interface CommandPattern {
 }
 
 /** Other spellings of one flag, by command. */
-const synonymsOf = lookupIn<readonly string[]>(() => [
-  {
-    rm: ["-r -R --recursive", "-f --force"],
-    git: ["-f --force", "-d --delete"],
-    "npm pnpm yarn": ["-g --global"],
-    "kubectl helm": ["-n --namespace", "-A --all-namespaces"],
-  },
-]);
+const synonymsOf = lookupIn<readonly string[]>(() => ({
+  rm: ["-r -R --recursive", "-f --force"],
+  git: ["-f --force", "-d --delete"],
+  "npm pnpm yarn": ["-g --global"],
+  "kubectl helm": ["-n --namespace", "-A --all-namespaces"],
+}));
 
 export function parseCommandPattern(match: string): CommandPattern {
   const words = (match.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../model/json.js";
-import { LimitError, SHELL_DEPTH_LIMIT } from "../shell/parse.js";
+import { LimitError, SHELL_DEPTH_LIMIT } from "../shell/limits.js";
 import { isOneOf } from "./options.js";
 import { fromHome } from "./paths.js";
 import { looksLikeSql, mongoStatements, sqlStatements } from "./sql/index.js";

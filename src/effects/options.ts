@@ -70,13 +70,29 @@ export function isOneOf(word: string | undefined, list: string): boolean {
   return Boolean(word) && !word?.includes(" ") && ` ${list} `.includes(` ${word} `);
 }
 
-/** A table whose keys each list several names. It is built when first asked, since most calls never need it. */
+type Table<Row> = Readonly<Record<string, Row>>;
+
+/**
+ * Looks a name up in tables whose keys each list several. A table is built only when the search gets as far as it, and
+ * its maker may spare even that for a name which it knows to be missing.
+ */
 export function lookupIn<Row>(
-  tables: () => readonly Readonly<Record<string, Row>>[],
+  ...makers: ((name: string) => Table<Row> | undefined)[]
 ): (name: string) => Row | undefined {
-  let rows: [string, Row][] | undefined;
+  const built: ReturnType<typeof listed<Row>>[] = [];
   return (name) => {
-    rows ??= tables().flatMap((table) => Object.entries(table));
-    return rows.find(([names]) => names.includes(name) && isOneOf(name, names))?.[1];
+    if (!name || name.includes(" ")) return undefined;
+    for (let at = 0; at < makers.length; at++) {
+      const known = built[at] ?? listed(makers[at]?.(name));
+      built[at] = known;
+      if (!known?.listing.includes(` ${name} `)) continue;
+      return known.table[known.keys.find((key) => key.includes(name) && isOneOf(name, key)) ?? ""];
+    }
+    return undefined;
   };
+}
+
+function listed<Row>(table: Table<Row> | undefined) {
+  const keys = Object.keys(table ?? {});
+  return table && { table, keys, listing: ` ${keys.join(" ")} ` };
 }

@@ -30,7 +30,8 @@ export function resolved(cwd: string, file: string): string {
   const rootEnd = whole.indexOf("/");
   if (rootEnd < 0) return whole;
   const root = whole.slice(0, rootEnd);
-  const rest = path.posix.normalize(whole.slice(rootEnd));
+  const below = whole.slice(rootEnd);
+  const rest = below.includes("/.") || below.includes("//") ? path.posix.normalize(below) : below;
   return root + (rest.endsWith("/") ? rest.slice(0, -1) : rest) || "/";
 }
 
@@ -45,7 +46,7 @@ export function childOf(folder: string, name: string): string {
 }
 
 export function nameOf(file: string): string {
-  return path.posix.basename(file);
+  return file.endsWith("/") ? path.posix.basename(file) : file.slice(file.lastIndexOf("/") + 1);
 }
 
 export function parentOf(file: string): string {

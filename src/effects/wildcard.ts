@@ -1,4 +1,4 @@
-import { LimitError } from "../shell/parse.js";
+import { LimitError } from "../shell/limits.js";
 import { UNKNOWN } from "./unknown.js";
 
 const MOST_ALTERNATIVES = 10_000;

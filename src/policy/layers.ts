@@ -1,6 +1,7 @@
 import path from "node:path";
 import { messageOf } from "../model/errors.js";
 import type { Project, Roots } from "../model/roots.js";
+import { pathIn } from "../store/path-in.js";
 import { POLICY_FILE } from "../store/project.js";
 import { readText } from "../store/read.js";
 import type { ParsedPolicy, Problem } from "./parse.js";
@@ -29,8 +30,8 @@ export interface ReadLayers {
 
 export function policyFiles(project: Project, roots: Roots): Record<LayerName, string> {
   return {
-    user: path.join(roots.config, POLICY_FILE),
-    project: path.join(project.root, POLICY_FILE),
+    user: pathIn(roots.config, POLICY_FILE),
+    project: pathIn(project.root, POLICY_FILE),
     admin: path.join(roots.system, "etc", "hookline", POLICY_FILE),
   };
 }
@@ -43,7 +44,7 @@ export function readOwnLayer(name: LayerName, file: string): ReadLayers {
 
 /** The trusted copy of the project's file, and whatever the current file tightens. */
 export function readProjectLayers(project: Project, roots: Roots): ReadLayers & { readonly trust: TrustState } {
-  const file = path.join(project.root, POLICY_FILE);
+  const file = pathIn(project.root, POLICY_FILE);
   const current = readPolicyFile(file);
   const record = readTrust(project, roots);
   const trusted = record && parseRemembered(record.policy, file);

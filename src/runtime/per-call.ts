@@ -8,7 +8,7 @@ import { optionIn } from "./arguments.js";
 import { PAYLOAD_LIMIT, refuseInput, respond, TOO_LARGE } from "./respond.js";
 import { readInput, writeAll } from "./stdio.js";
 
-export { warmUp } from "./warm-up.js";
+export { warmUp, warmUpParts } from "./warm-up.js";
 
 /** `hookline hook` and `hookline background`. `cacheFolder` is this build's own. Gives the exit code. */
 export async function main([command, ...args]: readonly string[], cacheFolder: string): Promise<number> {

@@ -16,19 +16,34 @@ run = "lint {files}"
 [[before_stop]]
 run = "test"`;
 
-/** They are judged, never run. */
-const CALLS = [
+type Calls = readonly (readonly [tool: string, input: object])[];
+
+// They are judged, never run.
+const EVERYDAY: Calls = [
   ["Bash", { command: "cd src && grep -rn \"$x\" '.' 2>&1 | head -5 > ../out; git status && npm test" }],
   ["Bash", { command: "git reset --hard" }],
   ["Write", { file_path: "docs/a", content: "" }],
-] as const;
+];
+const LESS_COMMON: Calls = [
+  ["Bash", { command: 'A=1 sed -n 1p "$(pwd)/a" 2>&1 | tr a b && mkdir -p b; cp a b; rm -f b/*.log # c' }],
+  ["Bash", { command: "for f in a; do find . -name '*.c'; done\ncat > a <<'END'\na\nEND\npython3 -c 'print(1)'" }],
+];
 
 /** Judges some everyday calls in a throwaway project at `folder`, so that V8 compiles the code that they need. */
-export async function warmUp(folder: string): Promise<void> {
+export function warmUp(folder: string): Promise<void> {
+  return rehearse(EVERYDAY, folder);
+}
+
+/** The same for the parts that are loaded most. */
+export function warmUpParts(folder: string): Promise<void> {
+  return rehearse(LESS_COMMON, folder);
+}
+
+async function rehearse(calls: Calls, folder: string): Promise<void> {
   writePrivate(path.join(folder, POLICY_FILE), POLICY, "w");
   const options = { cwd: folder, env: { HOME: folder, USERPROFILE: folder }, systemRoot: folder };
   for (const adapter of [await ADAPTERS.codex?.(), await ADAPTERS["claude-code"]?.()]) {
-    for (const [tool_name, tool_input] of CALLS) {
+    for (const [tool_name, tool_input] of calls) {
       if (adapter)
         await respond(adapter, JSON.stringify({ hook_event_name: "PreToolUse", tool_name, tool_input }), options);
     }

@@ -6,7 +6,7 @@ import { fromHome, slashed } from "../effects/paths.js";
 import type { Visit } from "../install/trust/visit.js";
 import type { AgentName } from "../model/agent.js";
 import type { ToolAction } from "../model/tool-call.js";
-import { LimitError } from "../shell/parse.js";
+import { LimitError } from "../shell/limits.js";
 import type { Move } from "./players/player.js";
 import type { Deed } from "./scenario.js";
 

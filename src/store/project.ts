@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Project } from "../model/roots.js";
 import { digest } from "./digest.js";
+import { pathIn } from "./path-in.js";
 import { readText, statOf } from "./read.js";
 
 export const POLICY_FILE = "hookline.toml";
@@ -16,7 +17,8 @@ export function findProject(folder: string): Project {
 /** The project whose root is `root`. */
 export function projectAt(root: string): Project {
   const checkout = findCheckout(root);
-  const mainRoot = checkout ? path.join(mainCheckoutOf(checkout), path.relative(checkout, root)) : root;
+  const main = checkout && mainCheckoutOf(checkout);
+  const mainRoot = main && main !== checkout ? path.join(main, path.relative(checkout, root)) : root;
   const name = path.basename(mainRoot).replace(/[^\w-]+/g, "_");
   return { root, mainRoot, id: `${name.slice(0, 40)}-${digest(mainRoot)}` };
 }
@@ -36,7 +38,7 @@ export function ancestorsOf(folder: string): string[] {
 
 /** A linked worktree counts only if the repository points back at it, so a forged `.git` file borrows no trust. */
 export function mainCheckoutOf(checkout: string): string {
-  const marker = path.join(checkout, ".git");
+  const marker = pathIn(checkout, ".git");
   const gitDir = statOf(marker)?.isFile() ? pointerIn(marker) : undefined;
   if (!gitDir || pointerIn(path.join(gitDir, "gitdir")) !== marker) return checkout;
   const common = path.dirname(path.dirname(gitDir));
@@ -54,7 +56,7 @@ function pointerIn(file: string): string | undefined {
 }
 
 function holds(folder: string, name: string): boolean {
-  return fs.existsSync(path.join(folder, name));
+  return fs.existsSync(pathIn(folder, name));
 }
 
 function realFolder(folder: string): string {

@@ -1,21 +1,23 @@
 import path from "node:path";
 import type { Environment, Roots } from "../model/roots.js";
+import { pathIn } from "./path-in.js";
 
 /** Where Hookline keeps things for the account that `env` describes. */
 export function rootsOf(env: Environment, system = defaultSystemRoot(env)): Roots {
   const home = homeOf(env);
-  const base = (variable: string, fallback: string) => {
+  const tidyHome = path.normalize(home);
+  const base = (variable: string, ...fallback: string[]) => {
     const value = env[variable];
     // The XDG specification has a relative value ignored.
-    return path.join(value && path.isAbsolute(value) ? value : path.join(home, fallback), "hookline");
+    return value && path.isAbsolute(value) ? path.join(value, "hookline") : pathIn(tidyHome, ...fallback, "hookline");
   };
   const scratch = rehearsalFolder(env);
   return {
     home,
     system,
     config: base("XDG_CONFIG_HOME", ".config"),
-    state: scratch ? path.join(scratch, "state") : base("XDG_STATE_HOME", ".local/state"),
-    data: scratch ? path.join(scratch, "data") : base("XDG_DATA_HOME", ".local/share"),
+    state: scratch ? path.join(scratch, "state") : base("XDG_STATE_HOME", ".local", "state"),
+    data: scratch ? path.join(scratch, "data") : base("XDG_DATA_HOME", ".local", "share"),
     cache: base("XDG_CACHE_HOME", ".cache"),
   };
 }

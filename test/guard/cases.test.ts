@@ -1,31 +1,16 @@
-import fs from "node:fs";
-import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { guarded } from "../support/guard.js";
-import { FIXTURES } from "../support/sandbox.js";
+import { CASE_FILES, casesIn, placed } from "../support/guard-cases.js";
 
-const casesIn = (file: string) =>
-  fs
-    .readFileSync(path.join(FIXTURES, file), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
 const CASES = casesIn("guard-cases.jsonl");
-const REGRESSIONS = fs.readdirSync(path.join(FIXTURES, "guard-regressions")).filter((name) => name.endsWith(".jsonl"));
 const REFUSED = CASES.filter((each) => each.tool === "Bash" && each.expect === "deny").map(
   (each) => each.input.command as string,
 );
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 const doubleQuote = (text: string) => `"${text.replace(/["\\$`]/g, "\\$&")}"`;
-const placed = (text: string, box: { project: string; home: string }) =>
-  text
-    .replaceAll("../home/user", "../home")
-    .replace(/(?<![\w.~-](?<!\\[nt]))\/(project|home\/user)(?![\w-])/g, (_, name) =>
-      name === "project" ? box.project : box.home,
-    );
 
-test.each(["guard-cases.jsonl", ...REGRESSIONS.map((name) => `guard-regressions/${name}`)])(
+test.each(CASE_FILES)(
   "every call in %s gets its label",
   async (file) => {
     const box = await guarded();

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { commandsIn } from "../../src/shell/commands.js";
-import { LimitError, parseShell, SHELL_SIZE_LIMIT } from "../../src/shell/parse.js";
+import { LimitError, SHELL_SIZE_LIMIT } from "../../src/shell/limits.js";
+import { parseShell } from "../../src/shell/parse.js";
 import { literalOf } from "../../src/shell/words.js";
 
 const argvs = (source: string) => commandsIn(parseShell(source).body).map(({ words }) => words.map(literalOf));

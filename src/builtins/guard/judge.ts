@@ -5,7 +5,7 @@ import { fits } from "../../effects/wildcard.js";
 import type { ToolCall } from "../../model/tool-call.js";
 import type { Verdict } from "../../model/verdict.js";
 import type { Policy } from "../../policy/load.js";
-import { LimitError } from "../../shell/parse.js";
+import { LimitError } from "../../shell/limits.js";
 import type { Setting } from "../feature.js";
 import { rulesBrokenBy } from "./commands/table.js";
 import { queryFindings } from "./databases.js";

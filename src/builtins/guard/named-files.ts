@@ -17,7 +17,7 @@ export function namedFiles({ policy, project, roots }: Setting): string[] {
     policy.model,
   ];
   const files = [
-    ...entries.flatMap((entry) => scriptsOf(entry)),
+    ...entries.flatMap((entry) => (entry ? scriptsOf(entry) : [])),
     ...policy.hook.flatMap(({ module }) => module ?? []),
     ...policy.hookFiles.flatMap((file) => [slashed(file.path), ...scriptsIn(file)]),
   ];

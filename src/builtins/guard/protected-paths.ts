@@ -80,17 +80,18 @@ export class ProtectedPaths {
         .names(home)
         .map((name) => childOf(home, name))
         .find(isSecret);
-    if (!this.reachesInside(touch) || touch.manner === "attributes" || isGenerated(touch.real, setting))
-      return undefined;
-    if (touch.kind === "delete" && touch.manner !== "move") return this.firstUnder(touch.real, isSecret);
-    if (touch.kind === "write") return undefined;
+    if (!this.reachesInside(touch) || touch.manner === "attributes" || touch.kind === "write") return undefined;
+    if (touch.kind === "delete" && touch.manner !== "move")
+      return isGenerated(touch.real, setting) ? undefined : this.firstUnder(touch.real, isSecret);
     // A folder that is mostly secrets, such as certs/, stands for them.
     const files = disk
       .names(touch.real)
       .filter((name) => !isExcluded(name, touch.except))
       .map((name) => childOf(touch.real, name));
     const secrets = files.filter(isSecret);
-    return secrets.length * 2 >= files.length ? secrets[0] : undefined;
+    return secrets[0] && secrets.length * 2 >= files.length && !isGenerated(touch.real, setting)
+      ? secrets[0]
+      : undefined;
   }
 
   private firstUnder(folder: string, isWanted: (file: string) => boolean): string | undefined {

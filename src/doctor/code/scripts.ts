@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { codeOf, messageOf } from "../../model/errors.js";
-import { LimitError, parseShell } from "../../shell/parse.js";
+import { LimitError } from "../../shell/limits.js";
+import { parseShell } from "../../shell/parse.js";
 import { statOf } from "../../store/read.js";
 import type { Code } from "./code.js";
 import { readProgram } from "./program.js";

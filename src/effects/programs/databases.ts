@@ -1,7 +1,6 @@
 import { isOneOf, Options } from "../options.js";
 import {
   cypherStatements,
-  EVERY_KEY,
   generatedBy,
   mongoStatements,
   redisStatement,
@@ -9,6 +8,7 @@ import {
   type Statement,
   sqlStatements,
 } from "../sql/index.js";
+import { EVERY_KEY } from "../sql/statement.js";
 import { isKnown, UNKNOWN } from "../unknown.js";
 import type { Invocation, Program, Programs } from "../walk/invocation.js";
 import { withClientCommands } from "./client-commands.js";

@@ -6,26 +6,22 @@ const OUTPUT_FLAG =
   /^(?:o|junit(?:xml)?|html|covreport|basetemp|(?:cover|cpu|mem|block|mutex)profile|export(?:json|csv|markdown)|(?:save|write|export|extract|dump)to)$|(?:^|pack|log|json|html|xml|report|profile|stats|trace)(?:out(?:put)?|dest(?:ination)?)$|(?:out(?:put)?|dest(?:ination)?|log|reports?|save|export|cache|pid|buildinfo)(?:dir(?:ectory)?|file(?:name|json|junit)?|path|folder|location)$|(?:target|build|dist|site|coverage|declaration|prof|results|artifacts?|download|install)dir(?:ectory)?$/;
 
 /** Output flags that mean something else in other programs. */
-const ownFlagsOf = lookupIn<string>(() => [
-  {
-    "pip pip3": "-t --target -d -w --wheel-dir",
-    "javac mkdocs hugo jekyll babel swc": "-d",
-    cmake: "-B",
-    go: "-trace",
-    mkcert: "-key-file -cert-file -p12-file",
-    "mongodump pg_basebackup": "--archive -D --pgdata",
-    "aria2c yt-dlp": "-d --dir -P",
-  },
-]);
+const ownFlagsOf = lookupIn<string>(() => ({
+  "pip pip3": "-t --target -d -w --wheel-dir",
+  "javac mkdocs hugo jekyll babel swc": "-d",
+  cmake: "-B",
+  go: "-trace",
+  mkcert: "-key-file -cert-file -p12-file",
+  "mongodump pg_basebackup": "--archive -D --pgdata",
+  "aria2c yt-dlp": "-d --dir -P",
+}));
 
 /** The subcommands whose last operand is a folder that they fill. */
-const makersOf = lookupIn<string>(() => [
-  {
-    "cargo poetry uv rails mix flutter hugo jekyll mkdocs helm": "new init create",
-    "npm pnpm yarn bun": "create",
-    "django-admin": "startproject startapp",
-  },
-]);
+const makersOf = lookupIn<string>(() => ({
+  "cargo poetry uv rails mix flutter hugo jekyll mkdocs helm": "new init create",
+  "npm pnpm yarn bun": "create",
+  "django-admin": "startproject startapp",
+}));
 
 /** For a program without a row, the flags that mean the same nearly everywhere. */
 export function otherProgram(call: Invocation): undefined {

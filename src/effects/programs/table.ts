@@ -16,21 +16,21 @@ import { remotePrograms } from "./remote.js";
 import { searchPrograms } from "./search.js";
 import { wrapperPrograms } from "./wrappers.js";
 
-const rowFor = lookupIn<Program>(() => [
-  builtinPrograms(),
-  gitPrograms(),
-  readerPrograms(),
-  searchPrograms(),
-  filePrograms(),
-  editorPrograms(),
-  wrapperPrograms(),
-  interpreterPrograms(),
-  findPrograms(),
-  archivePrograms(),
-  networkPrograms(),
-  remotePrograms(),
-  databasePrograms(),
-]);
+const rowFor = lookupIn(
+  builtinPrograms,
+  gitPrograms,
+  readerPrograms,
+  searchPrograms,
+  wrapperPrograms,
+  filePrograms,
+  editorPrograms,
+  interpreterPrograms,
+  findPrograms,
+  archivePrograms,
+  networkPrograms,
+  remotePrograms,
+  databasePrograms,
+);
 
 export function programFor({ name, word, args, walk }: Invocation): Program {
   if (walk.aliases.has(word)) return (call) => runAlias(call, word, (text) => text, args);

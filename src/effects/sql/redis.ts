@@ -1,10 +1,7 @@
-import type { Statement } from "./statement.js";
+import { EVERY_KEY, type Statement } from "./statement.js";
 
 const READING =
   /^(?:[HM]?GET|HMGET|HGETALL|GETRANGE|GETBIT|H?KEYS|HVALS|[HSZ]?SCAN|H?EXISTS|TYPE|P?TTL|(?:STR|[HLX])LEN|[LZX](?:REV)?RANGE\w*|LINDEX|SMEMBERS|SISMEMBER|[SZ]CARD|ZSCORE|ZRANK|ZCOUNT|XINFO|XREAD|XPENDING|INFO|PING|ECHO|DBSIZE|SELECT|AUTH|MONITOR|MEMORY|OBJECT|SLOWLOG|TIME|ROLE|DUMP|RANDOMKEY|P?SUBSCRIBE|COMMAND|HELP|QUIT|MULTI|EXEC|JSON\.GET)$/;
-
-/** Stands for each key in a listing of them all. */
-export const EVERY_KEY = "(every-key)";
 
 /** One Redis command, given as its words. */
 export function redisStatement(words: readonly (string | undefined)[]): Statement {

@@ -7,3 +7,6 @@ export interface Statement {
   /** The names of what it destroys, where it gives any. */
   readonly targets: readonly string[];
 }
+
+/** Stands for each key in a listing of them all. */
+export const EVERY_KEY = "(every-key)";

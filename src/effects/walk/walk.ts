@@ -1,5 +1,5 @@
 import type { Access } from "../../model/effect.js";
-import { LimitError, SHELL_DEPTH_LIMIT } from "../../shell/parse.js";
+import { LimitError, SHELL_DEPTH_LIMIT } from "../../shell/limits.js";
 import type { Node } from "../../shell/syntax.js";
 import type { Manner, Query, Run, Sweep, Touch } from "../analysis.js";
 import { Disk } from "../disk.js";

@@ -1,4 +1,3 @@
-import { isOneOf } from "../../../effects/options.js";
 import { isDevice } from "../losses.js";
 import { type Command, firstOf, type Row, type Rows, when } from "./row.js";
 
@@ -56,15 +55,7 @@ export const systemRows = (): Rows => ({
   ),
   svn: firstOf(when("git.discard", "revert -R|--recursive"), when("git.clean", "cleanup --remove-unversioned")),
   crontab: when("system.files", "-r"),
-  "sudo doas su pkexec": () => "system.sudo",
   "shutdown reboot halt poweroff Stop-Computer Restart-Computer": () => "system.power",
   systemctl: when("system.power", "poweroff|reboot|halt"),
-  "npm pnpm yarn bun cargo poetry uv": when("package.publish", "publish|unpublish|yank"),
-  "twine gem": when("package.publish", "upload|push|yank"),
-  "env printenv": ({ words }) => words.length === 0 && "secret.environment",
   security: when("secret.environment", "find-generic-password|find-internet-password|dump-keychain"),
 });
-
-export function printsToken({ run, words }: Command): boolean {
-  return isOneOf(run.program, "gh gcloud") && words[0] === "auth" && isOneOf(words[1], "token print-access-token");
-}

@@ -1,15 +1,22 @@
 import type { Run } from "../../../effects/index.js";
-import { lookupIn } from "../../../effects/options.js";
+import { isOneOf, lookupIn } from "../../../effects/options.js";
 import { mentions } from "../../../model/text.js";
 import type { Setting } from "../../feature.js";
 import type { RuleId } from "../rules.js";
 import { cloudRows } from "./cloud.js";
 import { dataRows } from "./data.js";
 import { gitRules } from "./git.js";
-import { commandOf, type Row } from "./row.js";
-import { printsToken, systemRows } from "./system.js";
+import { type Command, commandOf, type Rows, when } from "./row.js";
+import { systemRows } from "./system.js";
 
-const rowFor = lookupIn<Row>(() => [cloudRows(), dataRows(), systemRows()]);
+const everydayRows = (): Rows => ({
+  "sudo doas su pkexec": () => "system.sudo",
+  "npm pnpm yarn bun cargo poetry uv": when("package.publish", "publish|unpublish|yank"),
+  "twine gem": when("package.publish", "upload|push|yank"),
+  "env printenv": ({ words }) => words.length === 0 && "secret.environment",
+});
+
+const rowFor = lookupIn(everydayRows, cloudRows, dataRows, systemRows);
 const REHEARSAL = /^(?:--?help|-h|--?dry-?run(?:=(?!none|false).*)?|--what-if|-WhatIf|--generate-cli-skeleton)$/;
 
 /** The built-in rules that a command breaks by its name and arguments alone. */
@@ -28,4 +35,8 @@ export function rulesBrokenBy(run: Run, setting: Setting): RuleId[] {
 
 function isRehearsal(arg: string): boolean {
   return mentions(arg, "-h -dry -what -generate") && REHEARSAL.test(arg);
+}
+
+function printsToken({ run, words }: Command): boolean {
+  return isOneOf(run.program, "gh gcloud") && words[0] === "auth" && isOneOf(words[1], "token print-access-token");
 }

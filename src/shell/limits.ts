@@ -1,0 +1,7 @@
+import { UserError } from "../model/errors.js";
+
+export const SHELL_SIZE_LIMIT = 1024 * 1024;
+export const SHELL_DEPTH_LIMIT = 64;
+
+/** A command that is too large or too deeply nested to be read. */
+export class LimitError extends UserError {}
