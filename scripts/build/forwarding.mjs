@@ -8,7 +8,7 @@ const STANDING_ALONE = /src\/(?:effects\/(?:cmd|inline|powershell|sql)\/index|po
 /** More of them, which work on the main bundle's own objects. */
 const BORROWING = [
   /src\/effects\/(?:mcp|patch)\.ts$/,
-  /src\/effects\/programs\/(?:aliases|archives|databases|editors|files|filters|find|interpreters|network|remote|transfer)\.ts$/,
+  /src\/effects\/programs\/(?:aliases|archives|databases|editors|files|filters|find|interpreters|network|remote|transfer|wrappers)\.ts$/,
   /src\/builtins\/guard\/(?:commands\/(?:cloud|data|system)|databases|unparsed)\.ts$/,
   /src\/policy\/hook-files\.ts$/,
   /src\/shell\/bash\.ts$/,

@@ -20,6 +20,8 @@ export const RUNTIME = {
   outExtension: { ".js": ".cjs" },
   format: "cjs",
   minify: !process.env.NOMIN,
+  // Assigning a class's fields is cheaper than defining them.
+  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
   mainFields: ["module", "main"],
   external: ON_DEMAND,
   // Code that runs from a V8 code cache cannot call import().

@@ -9,6 +9,7 @@ import { filePrograms } from "./files.js";
 import { findPrograms } from "./find.js";
 import { gitPrograms } from "./git.js";
 import { interpreterPrograms, writtenScript } from "./interpreters.js";
+import { launcherPrograms } from "./launchers.js";
 import { networkPrograms } from "./network.js";
 import { otherProgram } from "./other.js";
 import { readerPrograms } from "./readers.js";
@@ -21,6 +22,7 @@ const rowFor = lookupIn(
   gitPrograms,
   readerPrograms,
   searchPrograms,
+  launcherPrograms,
   wrapperPrograms,
   filePrograms,
   editorPrograms,

@@ -1,44 +1,12 @@
 import { isOneOf, Options } from "../options.js";
-import { subcommandOf } from "../subcommands.js";
-import { UNKNOWN } from "../unknown.js";
-import { type Invocation, type Program, type Programs, start } from "../walk/invocation.js";
-import { concatenated, linesOf, type Stream, unknownStream } from "../walk/walk.js";
-import { otherProgram } from "./other.js";
+import type { Invocation, Programs } from "../walk/invocation.js";
+import { linesOf, type Stream } from "../walk/walk.js";
+import { subcommand, type Wrapper, wrapper } from "./unwrap.js";
 
-interface Wrapper {
-  /** Its flags that take a value. */
-  readonly valued?: string;
-  /** How many operands of its own stand before the command. */
-  readonly skips?: number;
-  /** The flags that give the command's folder, and those that give the command as shell text. */
-  readonly folder?: string;
-  readonly script?: string;
-  /** The flags that name a file which it writes, and one from which it fills the environment. */
-  readonly output?: string;
-  readonly envFile?: string;
-  /** The flags with which it runs nothing. */
-  readonly idle?: string;
-  /** It adds nothing to what the command may do. */
-  readonly isTransparent?: boolean;
-}
-
-const NPX: Wrapper = { valued: "-p --package -w --workspace --prefix --registry --cache", script: "-c --call" };
-const UV_RUN: Wrapper = {
-  valued: "--with --from --python -p --project --package --extra --group --index --with-requirements",
-  envFile: "--env-file",
-  folder: "--directory",
-};
 const CONDA_RUN: Wrapper = { valued: "-n --name -p --prefix", folder: "--cwd" };
 
-/** Programs that run another program. */
+/** The less common programs that run another program. */
 export const wrapperPrograms = (): Programs => ({
-  "sudo doas pkexec": wrapper({
-    valued: "-u -g -h -p -C -R -T -U -r -t --user --group --host --prompt",
-    folder: "-D --chdir",
-    idle: "-l --list -v",
-  }),
-  env: wrapper({ valued: "-u --unset -P", folder: "-C --chdir", script: "-S --split-string", isTransparent: true }),
-  "timeout gtimeout": wrapper({ valued: "-k -s --kill-after --signal", skips: 1, isTransparent: true }),
   "nice ionice": wrapper({ valued: "-n -c --adjustment --class", isTransparent: true }),
   "time gtime": wrapper({ valued: "-f --format", output: "-o --output", isTransparent: true }),
   "nohup setsid chronic unbuffer noglob nocorrect": wrapper({ isTransparent: true }),
@@ -91,27 +59,6 @@ export const wrapperPrograms = (): Programs => ({
     const words = operands.filter((word) => !isOneOf(word, "Enter C-m"));
     if (/^(?:new|send|split)/.test(verb)) call.script("posix", words.join(" "));
   },
-  "npx bunx pnpx": (call) => runPackage(call, call.args, NPX),
-  uvx: (call) => runPackage(call, call.args, UV_RUN),
-  "npm pnpm yarn bun": (call) => {
-    const { name, args, leading } = subcommandOf(call.name, call.args);
-    call.enter(leading.value("-C --dir --cwd --prefix"));
-    if (name === "init") call.write("package.json");
-    if (isOneOf(name, "install i ci add"))
-      call.write(`${new Options(args, "--prefix").value("--prefix") ?? "."}/node_modules`, {
-        recursive: true,
-        manner: "some",
-      });
-    if (isOneOf(name, "exec x dlx")) return runPackage(call, args, NPX);
-    if (call.name === "bun" && leading.has("-e --eval -p --print")) return call.script("javascript", name, args);
-    // These three also run a package's program by its bare name.
-    const isProgram = isOneOf(
-      name,
-      "rimraf prisma prettier eslint biome cdk sls serverless wrangler supabase hookline knex sequelize typeorm drizzle-kit vercel firebase",
-    );
-    return call.name !== "npm" && isProgram ? call.start([name, ...args]) : otherProgram(call);
-  },
-  "uv poetry pipenv pdm hatch rye pipx pixi": subcommand("run", UV_RUN),
   "conda mamba micromamba": subcommand("run", CONDA_RUN),
   "bundle rbenv pyenv asdf composer": subcommand("exec", {}),
   direnv: subcommand("exec", { skips: 1 }),
@@ -121,7 +68,6 @@ export const wrapperPrograms = (): Programs => ({
     return call.name === "railway" && call.args[0] === "run" ? call.start(call.args.slice(1)) : undefined;
   },
   "nix-shell": (call) => call.script("posix", call.options("--run --command").value("--run --command") ?? ""),
-  "xargs gxargs": xargs,
   parallel: (call) => {
     const { operands } = call.options("-j -n -N -P -S --jobs", true);
     const separator = operands.indexOf(":::");
@@ -132,46 +78,6 @@ export const wrapperPrograms = (): Programs => ({
     }
   },
 });
-
-function wrapper(row: Wrapper): Program {
-  return (call) => unwrap(call, call.args, row);
-}
-
-function subcommand(verb: string, row: Wrapper): Program {
-  return (call) => {
-    const { name, args, leading } = subcommandOf(call.name, call.args);
-    call.enter(leading.value("--directory -C"));
-    if (name === "tool" && args[0] === verb) return runPackage(call, args.slice(1), row);
-    return name === verb ? unwrap(call, args, row) : otherProgram(call);
-  };
-}
-
-/** A package is named with its scope and version, and its program without. */
-function runPackage(call: Invocation, args: readonly string[], row: Wrapper): Stream | undefined {
-  return unwrap(call, args, row, (word) => word.replace(/(?<=.)@.*$/s, "").replace(/^aws-(?=cdk$)|-tools$/, ""));
-}
-
-function unwrap(call: Invocation, args: readonly string[], row: Wrapper, rename = (word: string) => word) {
-  const options = new Options(args, [row.valued, row.folder, row.script, row.output, row.envFile].join(" "), true);
-  if (row.idle && options.has(row.idle)) return undefined;
-  call.enter(row.folder && options.value(row.folder));
-  const script = row.script && options.value(row.script);
-  if (script) return call.script("posix", [script, ...options.operands].join(" "));
-  const scope = call.scope.fork(call.cwd);
-  if (row.output) call.write(options.values(row.output));
-  if (row.envFile) call.loadEnvironment(options.values(row.envFile), scope);
-  const words = options.operands.slice(row.skips ?? 0);
-  const first = words.findIndex((word) => !/^\w+=|^--?$/.test(word));
-  const assigned = words.slice(0, first < 0 ? undefined : first).flatMap((word) => {
-    const [name = "", value] = word.split(/=(.*)/s);
-    if (value !== undefined) scope.set(name, value);
-    return value === undefined ? [] : name;
-  });
-  if (first < 0 && call.name === "env") call.showEnvironment();
-  if (first < 0) return call.name === "sudo" && options.has("-s -i") ? call.script("posix", call.stdin()) : undefined;
-  call.run.isTransparent = row.isTransparent;
-  return start([rename(words[first] ?? ""), ...words.slice(first + 1)], scope, call.walk, call.stdin, assigned);
-}
 
 /** The launchers of this name, for Node, Python and Ruby, also have commands that print and edit the file. */
 function dotenv(call: Invocation): Stream | undefined {
@@ -186,33 +92,4 @@ function dotenv(call: Invocation): Stream | undefined {
   else if (leading.has("-p")) call.read(files);
   else return call.start(options.operands, call.loadEnvironment(files, call.scope.fork(call.cwd)));
   return undefined;
-}
-
-function xargs(call: Invocation): Stream {
-  const options = call.options(
-    "-I -J -i? -n -P -L -l? -s -d -E -a --max-args --max-procs --max-lines --delimiter --arg-file",
-    true,
-  );
-  const argv = options.operands.length > 0 ? options.operands : ["echo"];
-  const file = options.value("-a --arg-file");
-  const input = file === undefined ? call.stdin() : call.open(file)();
-  const marker = options.value("-I -J -i --replace") ?? (options.has("-i --replace") ? "{}" : undefined);
-  const isByLine = marker !== undefined || options.has("-0 --null -d --delimiter");
-  const words = isByLine ? linesOf(input) : (input.match(/(?:"[^"\n]*"|'[^'\n]*'|\S)+/g) ?? []).map(unquoted);
-  const items = words.length > 0 ? words : [UNKNOWN];
-  const run = (each: readonly string[]) => call.start(each, undefined, unknownStream);
-  call.run.isTransparent = true;
-  if (marker)
-    return concatenated(
-      items.map((item) => run(argv.map((word) => word.replaceAll(marker, () => item)))),
-      call.walk,
-    );
-  const size = Math.max(1, Number(options.value("-n --max-args -L")) || items.length);
-  const outputs: Stream[] = [];
-  for (let at = 0; at < items.length; at += size) outputs.push(run([...argv, ...items.slice(at, at + size)]));
-  return concatenated(outputs, call.walk);
-}
-
-function unquoted(word: string): string {
-  return word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
 }

@@ -1,0 +1,76 @@
+import { isOneOf, Options } from "../options.js";
+import { subcommandOf } from "../subcommands.js";
+import { UNKNOWN } from "../unknown.js";
+import type { Invocation, Programs } from "../walk/invocation.js";
+import { concatenated, linesOf, type Stream, unknownStream } from "../walk/walk.js";
+import { otherProgram } from "./other.js";
+import { runPackage, subcommand, type Wrapper, wrapper } from "./unwrap.js";
+
+const NPX: Wrapper = { valued: "-p --package -w --workspace --prefix --registry --cache", script: "-c --call" };
+const UV_RUN: Wrapper = {
+  valued: "--with --from --python -p --project --package --extra --group --index --with-requirements",
+  envFile: "--env-file",
+  folder: "--directory",
+};
+
+/** The everyday programs that run another program, package managers among them. */
+export const launcherPrograms = (): Programs => ({
+  "sudo doas pkexec": wrapper({
+    valued: "-u -g -h -p -C -R -T -U -r -t --user --group --host --prompt",
+    folder: "-D --chdir",
+    idle: "-l --list -v",
+  }),
+  env: wrapper({ valued: "-u --unset -P", folder: "-C --chdir", script: "-S --split-string", isTransparent: true }),
+  "timeout gtimeout": wrapper({ valued: "-k -s --kill-after --signal", skips: 1, isTransparent: true }),
+  "npx bunx pnpx": (call) => runPackage(call, call.args, NPX),
+  uvx: (call) => runPackage(call, call.args, UV_RUN),
+  "npm pnpm yarn bun": (call) => {
+    const { name, args, leading } = subcommandOf(call.name, call.args);
+    call.enter(leading.value("-C --dir --cwd --prefix"));
+    if (name === "init") call.write("package.json");
+    if (isOneOf(name, "install i ci add"))
+      call.write(`${new Options(args, "--prefix").value("--prefix") ?? "."}/node_modules`, {
+        recursive: true,
+        manner: "some",
+      });
+    if (isOneOf(name, "exec x dlx")) return runPackage(call, args, NPX);
+    if (call.name === "bun" && leading.has("-e --eval -p --print")) return call.script("javascript", name, args);
+    // These three also run a package's program by its bare name.
+    const isProgram = isOneOf(
+      name,
+      "rimraf prisma prettier eslint biome cdk sls serverless wrangler supabase hookline knex sequelize typeorm drizzle-kit vercel firebase",
+    );
+    return call.name !== "npm" && isProgram ? call.start([name, ...args]) : otherProgram(call);
+  },
+  "uv poetry pipenv pdm hatch rye pipx pixi": subcommand("run", UV_RUN),
+  "xargs gxargs": xargs,
+});
+
+function xargs(call: Invocation): Stream {
+  const options = call.options(
+    "-I -J -i? -n -P -L -l? -s -d -E -a --max-args --max-procs --max-lines --delimiter --arg-file",
+    true,
+  );
+  const argv = options.operands.length > 0 ? options.operands : ["echo"];
+  const file = options.value("-a --arg-file");
+  const input = file === undefined ? call.stdin() : call.open(file)();
+  const marker = options.value("-I -J -i --replace") ?? (options.has("-i --replace") ? "{}" : undefined);
+  const isByLine = marker !== undefined || options.has("-0 --null -d --delimiter");
+  const words = isByLine ? linesOf(input) : (input.match(/(?:"[^"\n]*"|'[^'\n]*'|\S)+/g) ?? []).map(unquoted);
+  const items = words.length > 0 ? words : [UNKNOWN];
+  const run = (each: readonly string[]) => call.start(each, undefined, unknownStream);
+  call.run.isTransparent = true;
+  if (marker)
+    return concatenated(
+      items.map((item) => run(argv.map((word) => word.replaceAll(marker, () => item)))),
+      call.walk,
+    );
+  const size = Math.max(1, Number(options.value("-n --max-args -L")) || items.length);
+  const outputs: Stream[] = [];
+  for (let at = 0; at < items.length; at += size) outputs.push(run([...argv, ...items.slice(at, at + size)]));
+  return concatenated(outputs, call.walk);
+}
+
+function unquoted(word: string): string {
+  return word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
+}
