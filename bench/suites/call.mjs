@@ -6,6 +6,7 @@ import { peerHook } from "../peer.mjs";
 
 const HOOK = [BIN, "hook", "--agent", "claude-code"];
 const HARMLESS = 'cd src && grep -rn "TODO" . | head -20 > ../todo.txt; git status --short && npm test -- --run';
+const INTRICATE = `for f in $(git diff --name-only); do sed -n 1,5p "$f"; done\npython3 - <<EOF\nprint(open("a").read())\nEOF`;
 const HARMFUL = "git stash list && git reset --hard HEAD~1";
 
 const GUARD = '[guard]\nread_only = ["profile/"]\n';
@@ -44,17 +45,22 @@ export default async function () {
     }
   }
 
-  const times = await interleave({
-    node: () => guarded.node(["-e", "0"]),
-    passed: () => call(guarded, HOOK, HARMLESS),
-    refused: () => call(guarded, HOOK, HARMFUL),
-    full: () => call(full, HOOK, HARMLESS),
-    peer: () => call(guarded, peer, HARMLESS),
-  });
+  const times = await interleave(
+    {
+      node: () => guarded.node(["-e", "0"]),
+      passed: () => call(guarded, HOOK, HARMLESS),
+      refused: () => call(guarded, HOOK, HARMFUL),
+      full: () => call(full, HOOK, HARMLESS),
+      intricate: () => call(guarded, HOOK, INTRICATE),
+      peer: () => call(guarded, peer, HARMLESS),
+    },
+    { rounds: 200 },
+  );
   report("node -e 0", times.node, { unit: " ms" });
   report("a call that passes", times.passed / times.node, { limit: 1.3 });
   report("a call that is refused", times.refused / times.node, { limit: 1.3 });
   report("a call that passes, with every feature on", times.full / times.node, { limit: 1.3 });
+  report("a call with a loop, a substitution and inline Python", times.intricate / times.node);
   report("a call that passes cc-safety-net 2.4.5", times.peer / times.node);
   report("peak memory, with every feature on", peakMegabytes(full), { unit: " MB", limit: 60 });
 }

@@ -26,7 +26,7 @@ export async function buildPerCall() {
 
   const hash = createHash("sha256");
   for (const file of [main, alone, borrowing].flatMap(({ outputFiles }) => outputFiles)) {
-    // The loader reads Latin-1, the cheapest decoding, and esbuild leaves other scripts in regex literals.
+    // ASCII is the cheapest to read, and esbuild leaves other scripts in regex literals.
     const ascii = file.text.replace(
       /[\u0080-\uffff]/g,
       (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,

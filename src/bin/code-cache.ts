@@ -21,7 +21,7 @@ export async function runPerCallBundle(args: readonly string[]): Promise<number>
     if (loaded.has(name)) return loaded.get(name);
     const filename = pathIn(__dirname, name.slice(2));
     const cachedData = readCache(pathIn(folder, name.slice(2)));
-    const script = new vm.Script(fs.readFileSync(filename, "latin1"), { filename, cachedData });
+    const script = new vm.Script(fs.readFileSync(filename, "utf8"), { filename, cachedData });
     if (!cachedData || script.cachedDataRejected) {
       uncached.set(name, script);
       setV8Flag("--no-sparkplug");

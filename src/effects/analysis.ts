@@ -1,4 +1,5 @@
 import type { Access, Effect } from "../model/effect.js";
+import type { Disk } from "./disk.js";
 import type { Statement } from "./sql/statement.js";
 
 /** A program that would start. Its texts may hold `UNKNOWN`. */
@@ -68,6 +69,8 @@ export interface Analysis {
   readonly unparsed: readonly string[];
   /** Downloaded text is run as code. */
   readonly runsDownload: boolean;
+  /** As it is before the call. */
+  readonly disk: Disk;
   /** Throws a `LimitError` once the time for this call is up. Long work on the analysis calls it as it goes. */
   readonly keepDeadline: () => void;
 }

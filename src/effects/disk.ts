@@ -16,7 +16,8 @@ export type EntryType = "file" | "folder" | "link";
 
 /** The file system as one call would see it: what is there now, and what the call's earlier steps have made. */
 export class Disk {
-  private readonly types = new Map<string, EntryType | undefined>();
+  /** Of what the call has made. */
+  private readonly types = new Map<string, EntryType>();
   private readonly links = new Map<string, string>();
   private readonly lists = new Map<string, Set<string>>();
   private readonly made = new Set<string>();
@@ -24,10 +25,20 @@ export class Disk {
   private readonly added = new Map<string, Set<string>>();
   private listed = 0;
 
+  /** `seen` is what the real disk has shown, which two views of it can share. */
+  constructor(private readonly seen = new Map<string, EntryType | undefined>()) {}
+
+  /** A view without the call's own changes. */
+  asFound(): Disk {
+    return new Disk(this.seen);
+  }
+
   /** What is at `file`, without following a last symlink. */
   typeOf(file: string): EntryType | undefined {
-    if (!this.types.has(file)) this.types.set(file, this.look(file));
-    return this.types.get(file);
+    const made = this.types.get(file);
+    if (made) return made;
+    if (!this.seen.has(file)) this.seen.set(file, this.look(file));
+    return this.seen.get(file);
   }
 
   isFolder(file: string): boolean {
@@ -148,7 +159,7 @@ export class Disk {
     if (this.lists.has(folder) || this.listed > MOST_LISTED || this.typeOf(folder) !== "folder") return names;
     for (const entry of attempt(() => fs.readdirSync(childOf(folder, ""), { withFileTypes: true })) ?? []) {
       const file = childOf(folder, entry.name);
-      if (!this.types.has(file)) this.types.set(file, typeFrom(entry));
+      if (!this.seen.has(file)) this.seen.set(file, typeFrom(entry));
       names.add(entry.name);
     }
     for (const name of this.added.get(folder) ?? []) names.add(name);

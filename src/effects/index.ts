@@ -49,6 +49,7 @@ export function analyse(call: ToolCall, { roots, env, now, project }: Surroundin
     queries,
     unparsed,
     runsDownload,
+    disk: walk.disk.asFound(),
     keepDeadline: () => walk.keepDeadline(),
     get effects() {
       effects ??= publicEffects(analysis);

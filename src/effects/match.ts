@@ -1,5 +1,6 @@
 import type { Run } from "./analysis.js";
 import { isOneOf, lookupIn } from "./options.js";
+import { wordsIn } from "./plain-words.js";
 import { programName } from "./program-name.js";
 import { leadingFlagsOf } from "./subcommands.js";
 import { fits } from "./wildcard.js";
@@ -21,10 +22,7 @@ const synonymsOf = lookupIn<readonly string[]>(() => ({
 }));
 
 export function parseCommandPattern(match: string): CommandPattern {
-  const words = (match.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
-  );
-  const [program = "", ...args] = words;
+  const [program = "", ...args] = wordsIn(match);
   return {
     program: programName(program),
     args,
@@ -59,7 +57,7 @@ function startsWith({ operands, flags }: CommandPattern, program: string, args: 
   // `kubectl delete -n prod` names a flag's value, which may stand anywhere.
   const loose = new Set<string>();
   const words = args.flatMap((arg) => {
-    const [flag = "", value] = isFlag(arg) ? arg.split(/=(.*)/s) : [];
+    const [flag = "", value] = isFlag(arg) && arg.includes("=") ? arg.split(/=(.*)/s) : [];
     return value !== undefined && flags.includes(flag) ? [flag, value] : [arg];
   });
   for (const [at, word] of words.entries()) {

@@ -3,24 +3,30 @@ import path from "node:path";
 import { ADAPTERS } from "../agents/adapters.js";
 import { writePrivate } from "../store/private.js";
 import { POLICY_FILE } from "../store/project.js";
+import { rootsOf } from "../store/roots.js";
 import { respond } from "./respond.js";
 
-const POLICY = `[guard]
-read_only = ["docs/"]
+const PROJECT_POLICY = 'guard.read_only = ["docs/"]';
+/** The user's layer needs no trust. */
+const USER_POLICY = `
 [[guard.rule]]
 match = "npm publish"
 decision = "ask"
 [[after_edit]]
 files = ["*.ts"]
 run = "lint {files}"
+[[before_command]]
+match = "git commit"
+run = "format"
 [[before_stop]]
-run = "test"`;
+run = "test"
+[memory]`;
 
 type Calls = readonly (readonly [tool: string, input: object])[];
 
 // They are judged, never run.
 const EVERYDAY: Calls = [
-  ["Bash", { command: "cd src && grep -rn \"$x\" '.' 2>&1 | head -5 > ../out; git status && npm test" }],
+  ["Bash", { command: "cd docs && grep -rn \"$x\" '.' 2>&1 | head -5 > ../out; git status -s && npm test --silent" }],
   ["Bash", { command: "git reset --hard" }],
   ["Write", { file_path: "docs/a", content: "" }],
 ];
@@ -40,8 +46,11 @@ export function warmUpParts(folder: string): Promise<void> {
 }
 
 async function rehearse(calls: Calls, folder: string): Promise<void> {
-  writePrivate(path.join(folder, POLICY_FILE), POLICY, "w");
-  const options = { cwd: folder, env: { HOME: folder, USERPROFILE: folder }, systemRoot: folder };
+  const env = { HOME: folder, USERPROFILE: folder };
+  writePrivate(path.join(folder, POLICY_FILE), PROJECT_POLICY, "w");
+  writePrivate(path.join(rootsOf(env).config, POLICY_FILE), USER_POLICY, "w");
+  writePrivate(path.join(folder, "docs", "a"), "", "w");
+  const options = { cwd: folder, env, systemRoot: folder };
   for (const adapter of [await ADAPTERS.codex?.(), await ADAPTERS["claude-code"]?.()]) {
     for (const [tool_name, tool_input] of calls) {
       if (adapter)

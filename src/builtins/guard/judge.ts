@@ -1,4 +1,3 @@
-import { Disk } from "../../effects/disk.js";
 import { type Analysis, analyse } from "../../effects/index.js";
 import { slashed } from "../../effects/paths.js";
 import { fits } from "../../effects/wildcard.js";
@@ -56,8 +55,7 @@ async function judgeAnalysed(call: ToolCall, analysis: Analysis, setting: Settin
 }
 
 async function builtInFindings(call: ToolCall, analysis: Analysis, setting: Setting): Promise<Finding[]> {
-  const { runs, touches, queries, unparsed, runsDownload } = analysis;
-  const disk = new Disk();
+  const { runs, touches, queries, unparsed, runsDownload, disk } = analysis;
   const paths = new ProtectedPaths(setting, disk);
   const selfFileFinding = selfFileJudge(setting, disk);
   // What a policy names is protected for as long as it names it.

@@ -32,6 +32,8 @@ function scriptsIn({ inForce, pluginRoot }: HookFile): string[] {
 /** What an entry starts, directly or through an interpreter. */
 function scriptsOf(entry: unknown, pluginRoot = "."): string[] {
   const { run, command = run, args } = objectOr(entry);
+  const line = [command, args].flat().join(" ");
+  if (!line.includes(".") && !line.includes("/")) return [];
   const words = (Array.isArray(args) ? [command, ...args].map((word) => asString(word) ?? "") : wordsOf(command))
     .map((word) =>
       word

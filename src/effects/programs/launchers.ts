@@ -1,4 +1,5 @@
 import { isOneOf, Options } from "../options.js";
+import { wordsIn } from "../plain-words.js";
 import { subcommandOf } from "../subcommands.js";
 import { UNKNOWN } from "../unknown.js";
 import type { Invocation, Programs } from "../walk/invocation.js";
@@ -56,7 +57,7 @@ function xargs(call: Invocation): Stream {
   const input = file === undefined ? call.stdin() : call.open(file)();
   const marker = options.value("-I -J -i --replace") ?? (options.has("-i --replace") ? "{}" : undefined);
   const isByLine = marker !== undefined || options.has("-0 --null -d --delimiter");
-  const words = isByLine ? linesOf(input) : (input.match(/(?:"[^"\n]*"|'[^'\n]*'|\S)+/g) ?? []).map(unquoted);
+  const words = isByLine ? linesOf(input) : wordsIn(input);
   const items = words.length > 0 ? words : [UNKNOWN];
   const run = (each: readonly string[]) => call.start(each, undefined, unknownStream);
   call.run.isTransparent = true;
@@ -69,8 +70,4 @@ function xargs(call: Invocation): Stream {
   const outputs: Stream[] = [];
   for (let at = 0; at < items.length; at += size) outputs.push(run([...argv, ...items.slice(at, at + size)]));
   return concatenated(outputs, call.walk);
-}
-
-function unquoted(word: string): string {
-  return word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
 }
