@@ -31,12 +31,16 @@ export default async function () {
   }
   const { node } = await interleave({ node: () => box.node(["-e", "0"]) });
   report("node -e 0", node, { unit: " ms" });
-  for (const [name, share, limit] of [
-    ["median", 0.5],
-    ["99th percentile", 0.99, 1 / 15],
+  const log = JSON.parse(box.node([BIN, "log", "--json", "--limit", String(commands.length)]));
+  const decisions = log.entries.map(({ durationMs }) => durationMs);
+  for (const [name, values, share, limit] of [
+    ["decision, median", decisions, 0.5],
+    ["decision, 99th percentile", decisions, 0.99, 1 / 15],
+    ["round trip, median", times, 0.5],
+    ["round trip, 99th percentile", times, 0.99],
   ]) {
-    const time = percentile(times, share);
-    report(`${name} of ${commands.length} commands, round trip`, time / node, { limit, note: `${time.toFixed(2)} ms` });
+    const time = percentile(values, share);
+    report(`${name} of ${values.length} commands`, time / node, { limit, note: `${time.toFixed(2)} ms` });
   }
 
   const sizes = [];

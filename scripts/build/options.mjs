@@ -19,7 +19,7 @@ export const RUNTIME = {
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   format: "cjs",
-  minify: !process.env.NOMIN,
+  minify: true,
   // Assigning a class's fields is cheaper than defining them.
   tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
   mainFields: ["module", "main"],

@@ -1,10 +1,13 @@
 import path from "node:path";
 import type * as Resident from "../runtime/resident/main.js";
 
-/** V8 would let the young generation grow to 48 MB, although a call leaves almost nothing alive. */
-const SMALL_HEAP = "--semi-space-growth-factor=1";
+/**
+ * A call leaves almost nothing alive, yet V8 would let the heap grow by 50 MB. Its optimising compiler would hold as
+ * much again, to save a fifth of a millisecond a call.
+ */
+const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=20 --no-opt";
 
 export function runResidentBundle(args: readonly string[]): Promise<number> {
-  process.getBuiltinModule("node:v8").setFlagsFromString(process.env.XFLAGS ?? SMALL_HEAP);
+  process.getBuiltinModule("node:v8").setFlagsFromString(SMALL_HEAP);
   return (require(path.join(__dirname, "resident.cjs")) as typeof Resident).main(args);
 }

@@ -6,9 +6,13 @@ import { comprehension, narrow, repeat } from "./statements.js";
 import { inside, type Part, split, type Token } from "./token.js";
 import { INERT, itemsOf, library, tagged, textOf, type Value } from "./value.js";
 
-const BINARY = /^(?:[-+*/%.<>|&]|[=!]==?|[=!]~|[<>]=|\|\||&&|\?\?|<<)$/;
-const PREFIX =
-  /^(?:await|new|return|const|let|var|my|our|local|async|static|not|with|void|yield|export|try|[-!\\&*]|\.\.\.)$/;
+const setOf = (words: string) => new Set<string | undefined>(words.split(" "));
+const BINARY = setOf("- + * / % . < > | & == === != !== =~ !~ <= >= || && ?? <<");
+const PREFIX = setOf(
+  "await new return const let var my our local async static not with void yield export try - ! \\ & * ...",
+);
+const ASSIGNING = setOf("= += .= :=");
+const CONDITION = setOf("if elif elsif unless");
 const CLAUSE = /^(?:or|and|if|unless|while|until|for|foreach|then|eq|ne|x|in)$/;
 const ACCESS = { python: /^\.$/, javascript: /^\??\.$/, perl: /^->$/, ruby: /^(?:&?\.|::)$/ };
 
@@ -59,10 +63,10 @@ export class Expression {
 
   private value(): Value {
     return this.machine.world.budget.nested(() => {
-      while (PREFIX.test(this.peek() ?? "")) this.at++;
-      if (/^[+.:]?=$/.test(this.peek(1) ?? "")) return this.assignment();
+      while (PREFIX.has(this.peek())) this.at++;
+      if (ASSIGNING.has(this.peek(1))) return this.assignment();
       let value = this.operand();
-      while (BINARY.test(this.peek() ?? "")) {
+      while (BINARY.has(this.peek())) {
         const operator = this.tokens[this.at++]?.text ?? "";
         value = this.machine.weigh(combine(value, operator, this.machine.weigh(this.operand())));
       }
@@ -100,14 +104,14 @@ export class Expression {
   }
 
   private operand(): Value {
-    while (PREFIX.test(this.peek() ?? "")) this.at++;
+    while (PREFIX.has(this.peek())) this.at++;
     const token = this.tokens[this.at++];
     if (!token) return undefined;
     if (this.language === "javascript" && this.take("=>"))
       return this.machine.define(token.kind === "group" ? token.tokens : [token], this.body());
     if (token.kind === "name") {
-      if (/^for(?:each)?$/.test(token.text)) return this.loop();
-      if (/^(?:if|elif|elsif|unless)$/.test(token.text)) return this.condition();
+      if (token.text === "for" || token.text === "foreach") return this.loop();
+      if (CONDITION.has(token.text)) return this.condition();
       if (token.text === "else") return this.peek() === "{" ? void this.machine.otherwise(this.body()) : this.value();
       if (token.text === "class" && this.tokens[this.at]?.kind === "name")
         return defineClass(

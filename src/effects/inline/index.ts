@@ -1,5 +1,6 @@
 import type { Action, ScriptSetting } from "../action.js";
 import { withinBudget } from "../budget.js";
+import type { Library } from "./calls.js";
 import { javascript } from "./libraries/javascript.js";
 import { julia, lua, php, r, respelled } from "./libraries/others.js";
 import { perl } from "./libraries/perl.js";
@@ -13,6 +14,7 @@ import { tokenize } from "./tokenize.js";
 export type { InlineLanguage };
 
 const LIBRARIES = { python, javascript, perl, ruby, php, r, lua, julia };
+const built = new Map<string, Library>();
 /** These are read with the grammar that is nearest to theirs in its variables, strings and calls. */
 const GRAMMARS = { php: "perl", r: "python", lua: "python", julia: "python" } as const;
 
@@ -20,7 +22,8 @@ const GRAMMARS = { php: "perl", r: "python", lua: "python", julia: "python" } as
 export function inlineActions(name: keyof typeof LIBRARIES, source: string, setting: ScriptSetting): Action[] {
   const language = name === "php" || name === "r" || name === "lua" || name === "julia" ? GRAMMARS[name] : name;
   const found = withinBudget(source, (actions, budget) => {
-    const library = LIBRARIES[name]();
+    const library = built.get(name) ?? LIBRARIES[name]();
+    built.set(name, library);
     const tokens = tokenize(language, respelled(name, source), budget);
     const follow = (takesFirst: boolean, found: Action[]) => {
       const machine = new Machine({

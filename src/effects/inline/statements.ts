@@ -8,8 +8,11 @@ const EXISTENCE_TEST = /^(?:is_?(?:dir|file)|exists?\??|existsSync|isDirectory|i
 
 /** Follows every branch once, and each loop once for each known item. The value is the last statement's. */
 export function runStatements(machine: Machine, tokens: readonly Token[]): Value {
+  const constant = tokens.length === 1 ? constantOf(tokens[0]) : undefined;
+  if (constant !== undefined) return machine.weigh(constant);
   return machine.world.budget.nested(() => {
     machine.world.budget.spend(tokens.length);
+    if (!tokens.some(isEnd)) return tokens.length > 0 ? runStatement(machine, tokens) : undefined;
     let value: Value;
     const statements = split(tokens, ";");
     // These may be called above where they stand.
@@ -17,6 +20,14 @@ export function runStatements(machine: Machine, tokens: readonly Token[]): Value
     for (const statement of statements) value = runStatement(machine, statement);
     return value;
   });
+}
+
+const isEnd = ({ text }: Token) => text === ";";
+
+function constantOf(token: Token | undefined): string | undefined {
+  if (token?.kind === "number") return token.text;
+  const text = token?.kind === "string" && token.parts.length === 1 ? token.parts[0] : undefined;
+  return typeof text === "string" ? text : undefined;
 }
 
 function runStatement(machine: Machine, tokens: readonly Token[]): Value {

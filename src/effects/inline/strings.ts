@@ -3,6 +3,10 @@ import { COMMA, group, type InlineLanguage, literal, type Part, type Token } fro
 
 export const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}", "<": ">" };
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\n": "" };
+/** Cannot end a text, escape or open a hole, in any of the languages. */
+const PLAIN_TEXT = /[a-z\d\u0080-\uffff][a-z\d \u0080-\uffff]*/iy;
+const PYTHON_QUOTE = /[rbfu]{0,2}(?:'''|"""|'|")/iy;
+const QUOTE = /['"`]/y;
 const HOLE_OPENERS = { python: "{", javascript: "${", ruby: "#{", perl: "@{" };
 
 /** Reads code up to and past a closing brace. */
@@ -21,6 +25,11 @@ export function readParts(scanner: Scanner, language: InlineLanguage, quoting: Q
   let text = "";
   let depth = 0;
   while (!scanner.done && !(depth === 0 && quoting.close && scanner.take(quoting.close))) {
+    const plain = scanner.take(PLAIN_TEXT);
+    if (plain) {
+      text += plain;
+      continue;
+    }
     const doubled = language === "python" && quoting.interpolates && scanner.take(/\{\{|\}\}/y);
     const hole = !doubled && quoting.interpolates && readHole(scanner, language, code);
     if (hole) {
@@ -53,7 +62,7 @@ function readEscape(scanner: Scanner, language: InlineLanguage, { raw, close }: 
 }
 
 export function readString(scanner: Scanner, language: InlineLanguage, code: ReadCode): Token | undefined {
-  const opening = scanner.take(language === "python" ? /[rbfu]{0,2}(?:'''|"""|'|")/iy : /['"`]/y);
+  const opening = scanner.take(language === "python" ? PYTHON_QUOTE : QUOTE);
   if (!opening) return undefined;
   const close = opening.replace(/^\w+/, "");
   const shellLike = language === "perl" || language === "ruby";

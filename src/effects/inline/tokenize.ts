@@ -11,6 +11,9 @@ const NAMES = {
   ruby: /[$@]{0,2}[a-zA-Z\u0080-\uffff_][a-zA-Z\u0080-\uffff\d_]*(?:[?!](?!=))?|\$\S/y,
 };
 const OPERATOR = /\.\.\.|\?\.|&\.|::|->|=>|[=!]==?|[=!]~|[<>+.:]=|\|\||&&|\?\?|<<|[\s\S]/y;
+const SKIPPABLE = /[^\S\n]|[#/\\]/y;
+const BLANKS = /[^\S\n]+/y;
+const NUMBER = /\d\w*(?:\.\d+)?/y;
 const PYTHON_BLOCK = /^(?:if|elif|else|for|while|with|def|class|try|except|finally|async|match|case)$/;
 const RUBY_BLOCK = /^(?:if|unless|while|until|for|def|class|module|case|begin)$/;
 const BEFORE_OPERAND =
@@ -51,7 +54,8 @@ class Tokenizer {
   private skipBlanks(): void {
     const { scanner } = this;
     for (;;) {
-      scanner.take(/[^\S\n]+/y);
+      if (!scanner.sees(SKIPPABLE)) return;
+      scanner.take(BLANKS);
       if (this.language === "javascript" && scanner.take("/*")) scanner.until("*/");
       else if (!scanner.take(this.language === "javascript" ? /(?:\/\/|#!).*/y : /#.*|\\\n/y)) return;
     }
@@ -69,15 +73,21 @@ class Tokenizer {
     }
     this.indent = this.scanner.take(/[ \t]*/y)?.length ?? 0;
     if (!statements || this.language === "perl") return;
+    if (this.language === "python") return void tokens.push(END);
     const continued =
       /^(?:[,=+.?:]|=>|&&|\|\|)$/.test(tokens.at(-1)?.text ?? "") || this.scanner.sees(/[.?+]|&&|\|\|/y);
-    if (this.language === "python" || !continued) tokens.push(END);
+    if (!continued) tokens.push(END);
   }
 
   /** Reads a block that has no braces, if one starts here. */
   private block(tokens: Token[], head: Token | undefined): boolean {
     const { scanner } = this;
-    if (this.language === "python" && PYTHON_BLOCK.test(head?.text ?? "") && scanner.take(/:(?!=)/y)) {
+    if (
+      this.language === "python" &&
+      scanner.sees(":") &&
+      PYTHON_BLOCK.test(head?.text ?? "") &&
+      scanner.take(/:(?!=)/y)
+    ) {
       const { indent } = this;
       const start = scanner.at;
       const dedented = () => this.indent <= indent && scanner.at > start && !scanner.sees("\n") && this.atLineStart();
@@ -107,7 +117,7 @@ class Tokenizer {
     if (quoted) return quoted;
     const name = scanner.take(NAMES[language]);
     if (name) return { kind: "name", text: name };
-    const number = scanner.take(/\d\w*(?:\.\d+)?/y);
+    const number = scanner.take(NUMBER);
     if (number) return { kind: "number", text: number };
     const text = scanner.take(OPERATOR) ?? "";
     const close = text !== "<" && CLOSERS[text];
