@@ -17,7 +17,8 @@ function answer(agent, event, stdout, ending = { exitCode: 0 }) {
   const dialect = DIALECTS[agent];
   const reading = dialect.read(hook, payload, result);
   const ruling = dialect.fold(payload, [{ hook, index: 0, reading }], { place });
-  return { reading, ruling, delivery: dialect.deliver(hook, result, reading, { place }) };
+  const later = dialect.readInBackground?.(result, reading) ?? reading;
+  return { reading, ruling, delivery: dialect.deliver(hook, result, later, { place }) };
 }
 
 test.each([

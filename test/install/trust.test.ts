@@ -90,7 +90,7 @@ test("projects that are trusted at the same moment all end up trusted", async ()
 });
 
 test("what changes while the user reads is not trusted", async () => {
-  const box = sandbox({ "hookline.toml": "", [CODEX]: { hooks: { Stop: [group("shown")] } } });
+  const box = sandbox({ "hookline.toml": "[guard]", [CODEX]: { hooks: { Stop: [group("shown")] } } });
   const review = await reviewTrust(visitOf(box));
   box.write({ "hookline.toml": NEEDS_SESSION_END, [CODEX]: { hooks: { Stop: [group("swapped")] } } });
   await grantTrust(review, visitOf(box));

@@ -17,6 +17,7 @@ export const casesIn = (file: string) =>
 export const placed = (text: string, box: { project: string; home: string }) =>
   text
     .replaceAll("../home/user", "../home")
+    .replaceAll("~user/", "~home/")
     .replace(/(?<![\w.~-](?<!\\[nt]))\/(project|home\/user)(?![\w-])/g, (_, name) =>
       name === "project" ? box.project : box.home,
     );

@@ -9,7 +9,7 @@ const callsIn = (box) => received(box).map(({ tool_name, tool_input }) => [tool_
 describe.each(Object.keys(PLAYERS))("%s", (agent) => {
   test("a Claude Code hook gets Claude Code's names and absolute paths", async () => {
     const policy = policyOf({ event: "PreToolUse", matcher: "Bash|Write|Edit|Read", command: RECORD });
-    const box = await installedIn(agent, { "hookline.toml": policy, "src/a.txt": "old" });
+    const box = await installedIn(agent, { "hookline.toml": policy, "a.txt": "old" });
     for (const action of [
       { kind: "shell", shell: "posix", command: "ls" },
       { kind: "write", path: "a.txt", content: "text" },
