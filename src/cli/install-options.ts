@@ -24,11 +24,15 @@ export function withInstallFlags(command: Command): Command {
   return command
     .option("--require", "refuse every tool call where Hookline is missing or fails; kept until --no-require")
     .option("--no-require", "go back to one warning at the start")
-    .option("--resident", "in Codex and Claude Code, judge tool calls in a long-lived server; implies --require");
+    .option(
+      "--resident",
+      "in Codex and Claude Code, judge tool calls in a long-lived server; implies --require, and is kept until --no-resident",
+    )
+    .option("--no-resident", "go back to a process for each call");
 }
 
 /** The flags that were given. */
 export function installFlagsIn({ require, resident }: InstallFlags, command: Command): InstallFlags {
   if (resident && require === false) command.error("error: --resident implies --require", { exitCode: 2 });
-  return { ...(require !== undefined && { require }), ...(resident && { resident }) };
+  return { ...(require !== undefined && { require }), ...(resident !== undefined && { resident }) };
 }

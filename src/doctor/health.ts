@@ -1,6 +1,6 @@
 import { PLUGINS } from "../agents/plugins.js";
 import { logFolder, readLog } from "../builtins/log/files.js";
-import { checkInstall, installCommandFor } from "../install/install.js";
+import { checkInstall } from "../install/install.js";
 import {
   allTargets,
   findInstallations,
@@ -106,7 +106,7 @@ function describe(installation: Installation, visit: Visit, isUnseen: boolean): 
     agent,
     file,
     isUnseen,
-    reinstall: `${installCommandFor([installation])} --agent ${agent}${scope === setup.scopes[0] ? "" : ` --scope ${scope}`}`,
+    reinstall: `hookline install --agent ${agent}${scope === setup.scopes[0] ? "" : ` --scope ${scope}`}`,
     obstacle: setup.obstacle?.(requestFor(installation, visit)),
     problemAtStart: async () => (await prove(installation, visit))?.problem,
     async drift() {

@@ -73,15 +73,15 @@ export async function checkInstall(targets: readonly Target[], site: Site, flags
   const ok = targets.length > 0 && changes.length === 0;
   const cure = ok
     ? "Run `hookline install` to add this clone's own files, which git does not carry."
-    : `Run \`${installCommandFor(planned.installations)}\`.`;
+    : `Run \`${installCommandWith(flags)}\`.`;
   const isComplete = ok && planned.changes.length === 0;
   const steps = isComplete ? await leftToDo(planned.installations, site) : [cure];
   return { ...planned, ok, changes, leftToDo: steps } satisfies InstallReport;
 }
 
-/** The command that mends these installations and keeps their route. */
-export function installCommandFor(installations: readonly Installation[]): string {
-  return `hookline install${installations.some(({ flags }) => flags.resident) ? " --resident" : ""}`;
+function installCommandWith(flags: InstallFlags = {}): string {
+  const given = (["require", "resident"] as const).filter((name) => flags[name] !== undefined);
+  return ["hookline install", ...given.map((name) => `--${flags[name] ? "" : "no-"}${name}`)].join(" ");
 }
 
 export interface UninstallReport {

@@ -102,6 +102,10 @@ export function wantedFor(target: Target, site: Site, flags: InstallFlags = {}):
 
 /** What the resident route implies comes and goes with it. */
 function flagsFor({ agent }: Target, present: InstallFlags, { resident = present.resident, ...given }: InstallFlags) {
-  if (resident && setupOf(agent).canBeResident) return { ...present, ...given, resident, require: true };
+  const { canBeResident, title } = setupOf(agent);
+  if (resident && canBeResident) {
+    if (given.require !== false) return { ...present, ...given, resident, require: true };
+    throw new UserError(`nothing was changed: ${title} is resident, which implies --require. Add --no-resident.`);
+  }
   return present.resident ? { require: given.require ?? false } : { ...present, ...given };
 }

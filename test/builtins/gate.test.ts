@@ -46,6 +46,8 @@ describe.skipIf(process.platform === "win32")("run", () => {
     const log = async () => (await box.hookline(["log", "--json"])).stdout;
     await expect.poll(log, { timeout: 30_000, interval: 500 }).toContain("notify.sent");
     expect(server.received.map(({ body }) => body.title)).toEqual([expect.stringContaining("unfinished")]);
+    const { entries } = JSON.parse((await box.hookline(["log", "--json", "--rule", "before_stop"])).stdout);
+    expect(entries.map(({ rule }) => rule)).toEqual(["before_stop", "before_stop.unfinished"]);
   });
 
   test("keeps its own count, even if its feedback comes back as a prompt, and starts anew for the user", async () => {
@@ -65,7 +67,7 @@ describe.skipIf(process.platform === "win32")("run", () => {
   test("never blocks when it cannot keep count", async () => {
     const box = await projectWith(TESTS, { "code.txt": "broken" });
     fs.writeFileSync(path.join(box.home, ".local/state/hookline/sessions"), "");
-    expect(await stop(box)).toEqual({ systemMessage: expect.stringContaining("gate failed") });
+    expect(await stop(box)).toEqual({ systemMessage: expect.stringContaining("before_stop failed") });
   });
 
   test("reports a missing tool to the user, and a hang to both", async () => {

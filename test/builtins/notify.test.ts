@@ -67,7 +67,7 @@ describe("when to notify", () => {
   test("unfinished work is reported however short the turn", async () => {
     const { play, sent } = await conversation();
     await play(0, prompt);
-    await play(1, stop(), { rule: "gate.unfinished" });
+    await play(1, stop(), { rule: "before_stop.unfinished" });
     expect(sent[0].title).toContain("unfinished");
   });
 

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { scriptedModel } from "../support/model.js";
+import { trustPolicy } from "../support/policy.js";
 import { BIN, CHECKOUT, type Sandbox, sandbox, shellCall } from "../support/sandbox.js";
 
 const CODEX = ".codex/hooks.json";
@@ -53,6 +54,25 @@ describe("list", () => {
     expect(box.exists("ran")).toBe(false);
   });
 
+  test("shows the policy's own hooks, and which of them await trust", async () => {
+    const box = sandbox();
+    const first = '[[hook]]\nevent = "Stop"\ncommand = "check"\nargs = ["all"]\n';
+    await trustPolicy(box, first);
+    box.write({ "hookline.toml": `${first}[[hook]]\nevent = "PreToolUse"\nmatcher = "Bash"\nmodule = "a.ts"\n` });
+    expect((await list(box, "codex")).policyHooks).toMatchObject([
+      { event: "Stop", kind: "command", target: "check all", trusted: true },
+      { event: "PreToolUse", matcher: "Bash", kind: "module", target: "a.ts", trusted: false },
+    ]);
+    expect((await box.hookline(["list"])).stdout).toMatch(/untrusted +PreToolUse \[Bash\] +module: a\.ts/);
+  });
+
+  test("says once that Claude Code distrusts the folder, which `hookline trust` cannot change", async () => {
+    const { stdout } = await sandbox({ [CLAUDE]: before(command("a"), command("b")) }).hookline(["list"]);
+    expect(stdout.match(/has not been told to trust/g)).toHaveLength(1);
+    expect(stdout).toContain("0 of 2 will run. Claude Code asks about this folder");
+    expect(stdout).not.toContain("hookline trust");
+  });
+
   test("from a subfolder, shows the hooks that Claude Code would miss there", async () => {
     const box = sandbox({ [CLAUDE]: before(command("guard")), "src/a": "" });
     const { hooks } = await list(box, "claude-code", { cwd: "src" });
@@ -61,7 +81,7 @@ describe("list", () => {
 
   test("shows Hookline's entries in the other agents", async () => {
     const box = sandbox();
-    expect((await box.hookline(["list"])).stdout).toContain("No hooks");
+    expect((await box.hookline(["list"])).stdout).toContain("No agent has hooks");
     await box.hookline(["install", "--agent", "gemini,opencode"]);
     const { hooks } = await list(box, "gemini,opencode");
     expect(hooks.filter(({ event }) => /PreToolUse|BeforeTool/.test(event))).toMatchObject([

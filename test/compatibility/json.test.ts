@@ -91,7 +91,7 @@ const SAMPLES: Record<string, () => Promise<unknown[]>> = {
   },
   async install() {
     const box = sandbox();
-    const runs = [["--dry-run"], ["--resident"], ["--check"], []];
+    const runs = [["--dry-run"], ["--resident"], ["--check"], ["--no-resident"]];
     const outputs = [];
     for (const flags of runs) outputs.push(await json(box, ["install", "--agent", "codex,hermes", ...flags]));
     const withoutHookline = { env: { PATH: box.system } };
@@ -118,6 +118,10 @@ const SAMPLES: Record<string, () => Promise<unknown[]>> = {
   },
   async list() {
     const box = await installed({ ...OWN_HOOKS, "../home/.codex/hooks.json": "{" }, "opencode");
+    box.write({
+      "hookline.toml":
+        '[[hook]]\nevent = "PreToolUse"\nmatcher = "Bash"\ncommand = "true"\n[[hook]]\nfile = "more.json"\n',
+    });
     return [await json(box, ["list"])];
   },
   enable: () => switched("enable"),

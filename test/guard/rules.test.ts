@@ -152,7 +152,7 @@ test("the edit that explain offers allows the command", async () => {
   for (const command of ["git branch -D old", "cat .env.local", "rm -rf ~/Pictures"]) {
     await trustPolicy(box, "");
     const { code, stdout } = await box.hookline(["explain", "--json", command]);
-    expect(code).toBe(1);
+    expect([code, JSON.parse(stdout).verdict]).toEqual([1, "deny"]);
     await trustPolicy(box, JSON.parse(stdout).findings[0].remedy.toml);
     expect((await box.hookline(["explain", command])).code).toBe(0);
     expect(await box.outcome("git branch -D main; cat .env; rm -rf ~/Documents")).not.toMatch(/pass|allow/);

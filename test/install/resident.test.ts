@@ -77,7 +77,7 @@ describe.each([
     const plain = filesIn(box.project);
     await ok(box, "install", ...BOTH, "--resident");
     await ok(box, "trust", "--yes");
-    expect(await ok(box, "install", ...BOTH)).toContain("No longer resident");
+    expect(await ok(box, "install", ...BOTH, "--no-resident")).toContain("No longer resident");
     expect(filesIn(box.project)).toEqual(plain);
     await ok(box, "install", ...BOTH, "--resident");
     await ok(box, "trust", "--yes");
@@ -119,4 +119,26 @@ test("Codex passes the server the key of the policy's model", async () => {
 
 test("--resident cannot go with --no-require", async () => {
   expect((await sandbox().hookline(["install", ...BOTH, "--resident", "--no-require"])).code).toBe(2);
+});
+
+test.each(["install", "init"])("%s keeps the server until --no-resident", async (command) => {
+  const box = sandbox();
+  const flagsAfter = async (...flags: string[]) =>
+    JSON.parse(await ok(box, command, "--agent", "codex", "--json", ...flags)).installations[0].flags;
+  await flagsAfter("--resident");
+  expect(await flagsAfter()).toEqual({ resident: true, require: true });
+  const before = filesIn(box.project);
+  const refusal = await box.hookline([command, "--no-require"]);
+  expect(refusal).toMatchObject({ code: 1, stderr: expect.stringContaining("Add --no-resident") });
+  expect(filesIn(box.project)).toEqual(before);
+  expect(await flagsAfter("--no-resident", "--require")).toEqual({ resident: false, require: true });
+});
+
+test.each(["--resident", "--require"])("install --check %s names a cure that passes it", async (flag) => {
+  const box = sandbox();
+  await ok(box, "install", "--agent", "codex");
+  const { code, stdout } = await box.hookline(["install", "--check", flag]);
+  expect(code).toBe(1);
+  await ok(box, .../Run `hookline (.+)`/.exec(stdout)[1].split(" "));
+  await ok(box, "install", "--check", flag);
 });

@@ -50,7 +50,7 @@ describe.each(AGENTS)("$agent", ({ agent, run }) => {
       subagentSteps: [{ shell: "echo x > a" }, { say: "The subagent is done." }],
     });
     const log = async () => (await box.hookline(["log", "--json"])).stdout;
-    await expect.poll(log, { timeout: 60_000, interval: 500 }).toContain(isOn ? "notify.sent" : "gate.passed");
+    await expect.poll(log, { timeout: 60_000, interval: 500 }).toContain(isOn ? "notify.sent" : "before_stop.passed");
     expect(await log()).toContain("SubagentStop");
     expect(server.received.map(({ body }) => body.message)).toEqual(isOn ? ["All is done."] : []);
   });

@@ -1,7 +1,7 @@
 import type { Feature } from "../feature.js";
 
 export const gate: Feature = {
-  name: "gate",
+  name: "before_stop",
   events({ before_stop: entries }) {
     if (entries.length === 0) return [];
     const forSubagents = entries.some(({ subagents }) => subagents);

@@ -53,7 +53,7 @@ async function decideStop(event: Stop, entries: readonly BeforeStopEntry[], cont
 
   const tree = await treeOf(entries, context);
   const isAsAt = (earlier: string | undefined) => tree !== undefined && tree === earlier;
-  if (last?.step === "gave-up" && isAsAt(last.tree)) return { rule: "gate.unfinished" };
+  if (last?.step === "gave-up" && isAsAt(last.tree)) return { rule: "before_stop.unfinished" };
 
   const retry = last?.step === "sent-back" ? last : undefined;
   const isIdle = !retry && (isAsAt(standing.began?.tree) || isAsAt(standing.passedTree));
@@ -67,7 +67,7 @@ async function decideStop(event: Stop, entries: readonly BeforeStopEntry[], cont
     record(folder, { step: "gave-up", tree: now });
     const who = event.subagent ? `the ${event.subagent.type} subagent` : "the agent";
     return {
-      rule: "gate.unfinished",
+      rule: "before_stop.unfinished",
       notices: [`Hookline: the work is unfinished. It let ${who} stop ${why}.\n${failures}`],
     };
   };
@@ -84,7 +84,7 @@ async function decideStop(event: Stop, entries: readonly BeforeStopEntry[], cont
   if (shortfalls.length === 0) {
     const isProven = unchecked.length === 0 && !isIdle;
     record(folder, isProven ? { step: "passed", tree: after } : { step: "let-through" });
-    return { rule: unchecked.length === 0 ? "gate.passed" : "gate.unchecked", notices };
+    return { rule: unchecked.length === 0 ? "before_stop.passed" : "before_stop.unchecked", notices };
   }
 
   const failures = wordFindings(shortfalls, NOTICE_BYTES);
@@ -103,7 +103,7 @@ async function decideStop(event: Stop, entries: readonly BeforeStopEntry[], cont
     wordFindings(shortfalls, roomIn(context.capabilities)),
     "Fix the cause without weakening the check, then finish again. If you cannot, say so plainly and stop.",
   ].join("\n\n");
-  return { decision: "deny", rule: "gate", reason, notices };
+  return { decision: "deny", rule: "before_stop", reason, notices };
 }
 
 /** A subagent is started for a task, so it owes its deliverables and its answer even if it changed no file. */

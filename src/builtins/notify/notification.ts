@@ -38,7 +38,7 @@ export function notificationFor(
     case "Stop": {
       const isSentBack = verdictSoFar.decision === "deny" && capabilities.deny.includes("Stop");
       if (event.subagent || event.backgroundWork || isSentBack) return undefined;
-      if (verdictSoFar.decision === "deny" || verdictSoFar.rule === "gate.unfinished") {
+      if (verdictSoFar.decision === "deny" || verdictSoFar.rule === "before_stop.unfinished") {
         return compose("turn", "stopped with its work unfinished", event.lastMessage);
       }
       const isShort = (turnSeconds ?? Infinity) < (policy.notify?.min_turn_seconds ?? DEFAULT_MIN_TURN_SECONDS);

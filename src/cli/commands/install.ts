@@ -33,10 +33,7 @@ async function runInstall(options: InstallOptions, self: Command): Promise<void>
   const flags = installFlagsIn(options, self);
   const report = options.check
     ? await checkInstall(targetsInstalled(options, place), place, flags)
-    : await install(targetsToInstall(options, place), place, {
-        flags: { resident: false, ...flags },
-        dryRun: options.dryRun,
-      });
+    : await install(targetsToInstall(options, place), place, { flags, dryRun: options.dryRun });
   if (!report.ok) process.exitCode = 1;
   if (options.json) return printJson(installAsJson(report));
   print(options.check ? formatCheck(report, place) : formatInstall(report, place, options.dryRun));

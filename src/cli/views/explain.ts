@@ -26,7 +26,7 @@ export async function explain(command: string, options: { shell: Shell; json?: b
   const all = findings.map((finding) => {
     return {
       rule: finding.rule,
-      decision: decisionOf(finding),
+      verdict: decisionOf(finding),
       subject: finding.subject,
       remedy: remedyFor(finding, setting),
     };
@@ -36,7 +36,7 @@ export async function explain(command: string, options: { shell: Shell; json?: b
   if (decision === "deny" || decision === "ask") process.exitCode = 1;
   if (options.json) {
     const { rule, reason } = verdict;
-    return printJson({ decision, rule, reason, effects: analysis?.effects ?? [], findings: stops, warnings });
+    return printJson({ verdict: decision, rule, reason, effects: analysis?.effects ?? [], findings: stops, warnings });
   }
 
   const lines = analysis ? effectLines(analysis, place) : [];

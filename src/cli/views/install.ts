@@ -83,7 +83,7 @@ function formatInstalled(installed: Installed): string {
     proof?.ok && `${paint("green", "Proved:")} the installed command refused a test call in ${proof.durationMs} ms.`,
     proof?.problem && `${paint("red", "Not working:")} the installed command failed a test call.`,
     flags.resident && "Resident: tool calls go to a server that the agent starts. This implies --require.",
-    installed.wasResident && "No longer resident: each tool call starts a process. --resident keeps the server.",
+    installed.wasResident && "No longer resident: each tool call starts a process.",
     flags.require && "Required: where Hookline is missing or fails, every tool call is refused.",
     !setupOf(agent).testedLive && "Support rests on its documentation, and has not been tested against the agent.",
     ...limits,

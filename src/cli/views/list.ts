@@ -1,6 +1,7 @@
 import type { Handler } from "../../dialects/hook.js";
 import { awaitsTrust } from "../../engine/config/listing.js";
 import type { Entry, Inventory } from "../../install/inspect/inventory.js";
+import type { PolicyHook } from "../../install/inspect/policy-hooks.js";
 import { shortKey } from "../../install/inspect/switch.js";
 import type { Place } from "../command.js";
 import { paint, shortPath, visible } from "../output.js";
@@ -8,20 +9,17 @@ import { table } from "../table.js";
 
 const LONGEST_HANDLER = 100;
 
-export function formatInventory({ hooks, warnings }: Inventory, place: Place): string {
-  const files = new Map<string, Entry[]>();
-  for (const hook of hooks) {
-    const title = `${hook.agent}  ${visible(shortPath(hook.source, place))} (${hook.scope})`;
-    files.set(title, [...(files.get(title) ?? []), hook]);
-  }
-  const running = hooks.filter(({ willRun }) => willRun).length;
-  const awaits = hooks.some(({ state }) => awaitsTrust(state));
+export function formatInventory(inventory: Inventory, place: Place): string {
+  const { hooks, policyHooks, warnings } = inventory;
+  const fileOf = ({ source }: { source: string }) => visible(shortPath(source, place));
+  const section = (title: string, body: string) => `${paint("bold", title)}\n${body}`;
+  const ofAgents = groupedBy(hooks, (hook) => `${hook.agent}  ${fileOf(hook)} (${hook.scope})`);
+  const ofPolicies = groupedBy(policyHooks, (hook) => `hookline  ${fileOf(hook)} (run by Hookline's entries)`);
   return [
-    ...[...files].map(([title, own]) => `${paint("bold", title)}\n${formatHooks(own, hooks)}`),
+    ...ofAgents.map(([title, own]) => section(title, formatHooks(own, hooks))),
+    ...ofPolicies.map(([title, own]) => section(title, formatPolicyHooks(own))),
     ...warnings.map(formatWarning),
-    hooks.length === 0
-      ? "No hooks are configured here. `hookline init` sets some up."
-      : `${running} of ${hooks.length} will run.${awaits ? " `hookline trust` reviews those that await trust." : ""}`,
+    summaryOf(inventory),
   ].join("\n\n");
 }
 
@@ -31,13 +29,24 @@ export function formatWarning(warning: string): string {
 
 /** What a handler does, on one line. */
 export function describeHandler(handler: Handler): string {
-  const characters = [...visible(wordsOf(handler).replace(/\s+/g, " "))];
-  const shown = characters.slice(0, LONGEST_HANDLER).join("");
-  return characters.length > LONGEST_HANDLER ? `${shown}…` : shown;
+  return shortened(wordsOf(handler));
+}
+
+function summaryOf({ hooks, policyHooks }: Inventory): string {
+  if (hooks.length === 0) return "No agent has hooks here. `hookline init` sets some up.";
+  const awaiting = hooks.filter(({ state }) => awaitsTrust(state));
+  const isForClaudeCode = ({ agent }: Entry) => agent === "claude-code";
+  const isForReview = !awaiting.every(isForClaudeCode) || policyHooks.some(({ trusted }) => !trusted);
+  return [
+    `${hooks.filter(({ willRun }) => willRun).length} of ${hooks.length} will run.`,
+    isForReview && "`hookline trust` reviews those that await trust.",
+    awaiting.some(isForClaudeCode) && "Claude Code asks about this folder when you start it here.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function formatHooks(hooks: readonly Entry[], all: readonly Entry[]): string {
-  const cell = (text = "") => visible(text.replace(/\s/g, " "));
   const rows = hooks.map(({ state, willRun, event, matcher, key, handler }) => [
     "",
     paint(willRun ? "green" : "red", state),
@@ -46,9 +55,39 @@ function formatHooks(hooks: readonly Entry[], all: readonly Entry[]): string {
     handler ? describeHandler(handler) : "Hookline",
   ]);
   const lines = table(rows).split("\n");
-  const note = ({ willRun, reason }: Entry) =>
-    reason ? [`    ${willRun ? "" : "will not run: "}${cell(reason)}`] : [];
-  return hooks.flatMap((hook, at) => [lines[at], ...note(hook)]).join("\n");
+  const notes = hooks.map(({ willRun, reason }) => reason && `${willRun ? "" : "will not run: "}${cell(reason)}`);
+  const [first] = notes;
+  if (first && notes.length > 1 && notes.every((note) => note === first)) {
+    return [...lines, `  all ${notes.length}: ${first}`].join("\n");
+  }
+  return lines.flatMap((line, at) => (notes[at] ? [line, `    ${notes[at]}`] : line)).join("\n");
+}
+
+function formatPolicyHooks(hooks: readonly PolicyHook[]): string {
+  return table(
+    hooks.map(({ trusted, event = "its own events", matcher, kind, target }) => [
+      "",
+      trusted ? paint("green", "trusted") : paint("red", "untrusted"),
+      cell(matcher ? `${event} [${matcher}]` : event),
+      shortened(`${kind}: ${target}`),
+    ]),
+  );
+}
+
+function groupedBy<Item>(items: readonly Item[], titleOf: (item: Item) => string): [string, Item[]][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) groups.set(titleOf(item), [...(groups.get(titleOf(item)) ?? []), item]);
+  return [...groups];
+}
+
+function cell(text = ""): string {
+  return visible(text.replace(/\s/g, " "));
+}
+
+function shortened(text: string): string {
+  const characters = [...visible(text.replace(/\s+/g, " "))];
+  const shown = characters.slice(0, LONGEST_HANDLER).join("");
+  return characters.length > LONGEST_HANDLER ? `${shown}…` : shown;
 }
 
 function wordsOf(handler: Handler): string {

@@ -50,13 +50,14 @@ export function formatTrusted(review: Review, steps: readonly string[]): string 
 }
 
 export function reviewAsJson({ policy, hookFiles, completions, codex, claudeCode, warnings }: Review) {
+  const { project } = codex;
   return {
     policy: policy && { file: policy.file, state: policy.state, diff: changeAsJson(policy).diff },
     hookFiles: hookFiles.changes.map(changeAsJson),
     entries: completions.map(({ installation: { agent, scope }, events, changes }) => {
       return { agent, scope, events, changes: changes.map(changeAsJson) };
     }),
-    codexProject: codex.project,
+    codexProject: project && { root: project.root, declined: project.declined, unlocks: project.unlocks },
     hooks: [...codex.hooks, ...claudeCode.hooks].map(({ agent, event, matcher, source, handler, key, hash }) => {
       return { agent, event, matcher, source, handler, key, hash };
     }),
@@ -75,11 +76,10 @@ function describeCompletion({ installation, events, approvesServer, changes }: C
   return `${nameOf(installation)}: ${what}, in ${changes.map(({ file }) => shortPath(file, place)).join(", ")}`;
 }
 
-function describeProject({ root, declined, unlocks, unsearched }: CodexProjectReview, place: Place): string[] {
+function describeProject({ root, declined, unlocks }: CodexProjectReview, place: Place): string[] {
   return [
     `${root}: Codex loads a project's hooks and settings only once it trusts the project.`,
     ...(declined ? ["You have told Codex not to trust this project. This reverses that."] : []),
-    ...(unsearched ? ["Git could not list its files, so look for .codex folders in its subfolders yourself."] : []),
     ...unlocks.map((file) => `It will also load ${shortPath(file, place)}, which can start programs. Read it first.`),
   ];
 }

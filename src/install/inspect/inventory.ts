@@ -14,6 +14,7 @@ import {
 } from "../installations.js";
 import type { Visit } from "../trust/visit.js";
 import { hooksAt } from "./listing.js";
+import { type PolicyHook, policyHooks } from "./policy-hooks.js";
 
 /** One hook, as `hookline list` reports it. */
 export interface Entry {
@@ -33,15 +34,23 @@ export interface Entry {
   readonly handler?: Handler;
 }
 
-export interface Inventory {
+interface Part {
   readonly hooks: readonly Entry[];
   readonly warnings: readonly string[];
 }
 
-/** Every hook of Codex and Claude Code, and Hookline's own entries in the other agents. No hook runs. */
+export interface Inventory extends Part {
+  readonly policyHooks: readonly PolicyHook[];
+}
+
+/** Every hook of Codex and Claude Code, Hookline's own entries in the other agents, and the policy's. No hook runs. */
 export async function inventory(agents: readonly AgentName[], visit: Visit): Promise<Inventory> {
   const parts = await Promise.all(agents.map((agent) => partsOf(agent, visit))).then((each) => each.flat());
-  return { hooks: parts.flatMap(({ hooks }) => hooks), warnings: parts.flatMap(({ warnings }) => warnings) };
+  return {
+    hooks: parts.flatMap(({ hooks }) => hooks),
+    policyHooks: policyHooks(visit),
+    warnings: parts.flatMap(({ warnings }) => warnings),
+  };
 }
 
 export function entryOf(hook: ListedHook): Entry {
@@ -49,7 +58,7 @@ export function entryOf(hook: ListedHook): Entry {
   return { agent, event, matcher, source, path, scope, state, willRun, reason, key, hash, plugin, handler };
 }
 
-async function partsOf(agent: AgentName, visit: Visit): Promise<Inventory[]> {
+async function partsOf(agent: AgentName, visit: Visit): Promise<Part[]> {
   if (agent !== "codex" && agent !== "claude-code") {
     return allTargets(visit).flatMap((target) => (target.agent === agent ? ownEntries(target, visit) : []));
   }
@@ -65,7 +74,7 @@ async function partsOf(agent: AgentName, visit: Visit): Promise<Inventory[]> {
   return [{ hooks: hooks.map(judged).map(entryOf), warnings: [...warnings, ...inCodex.warnings] }];
 }
 
-function ownEntries(target: Target, visit: Visit): Inventory {
+function ownEntries(target: Target, visit: Visit): Part {
   try {
     const installation = findInstallation(target, visit);
     const plan = installation && plansFor(installation, visit).find(ourPartOf);

@@ -31,6 +31,7 @@ export interface CodexReview {
 }
 
 const GIT_TIMEOUT_MS = 30_000;
+const UNSEARCHED = "Git could not list the project's files, so look for .codex folders in its subfolders yourself.";
 
 export async function reviewCodex(visit: Visit): Promise<CodexReview> {
   const listings = await listingsFor(visit);
@@ -38,11 +39,12 @@ export async function reviewCodex(visit: Visit): Promise<CodexReview> {
     ({ project, hooks }) => !project.recorded && hooks.some(({ scope }) => scope === "project"),
   );
   const byKey = new Map(listings.flatMap(({ hooks }) => hooks).map((hook) => [hook.key, hook]));
+  const project = untrusted && (await reviewProject(untrusted.project.root, visit));
   return {
-    project: untrusted && (await reviewProject(untrusted.project.root, visit)),
+    project,
     hooks: [...byKey.values()].filter((hook) => !hook.plugin && awaitsTrust(hook)),
     pluginHooks: [...byKey.values()].filter(({ plugin }) => plugin),
-    warnings: [...new Set(listings.flatMap(({ warnings }) => warnings))],
+    warnings: [...new Set(listings.flatMap(({ warnings }) => warnings)), ...(project?.unsearched ? [UNSEARCHED] : [])],
   };
 }
 

@@ -36,7 +36,7 @@ export function saveRequest(event: Event, context: Context, request: string): vo
 
 export function saveStop(event: EventOf<"Stop">, context: Context): void {
   const { decision, reason = "", rule, notices = [] } = context.verdictSoFar;
-  const gaveUp = rule === "gate.unfinished" && (notices.join("\n") || "A check before stopping still fails.");
+  const gaveUp = rule === "before_stop.unfinished" && (notices.join("\n") || "A check before stopping still fails.");
   const obstacle = decision === "deny" ? reason : gaveUp;
   saveSteps(event, context, [
     ...said(decision === "deny" ? "progress" : "reply", event.lastMessage),

@@ -1,0 +1,28 @@
+import type { Site } from "../../agents/setup.js";
+import { loadPolicy, type Policy, policyAsWritten } from "../../policy/load.js";
+import { type HookKind, kindOf } from "../../policy/sections/hook.js";
+
+/** One `[[hook]]` entry, which Hookline runs in whichever agent calls it. */
+export interface PolicyHook {
+  readonly source: string;
+  readonly event?: string;
+  readonly matcher?: string;
+  readonly kind?: HookKind;
+  /** Its file, module, command, address, tool or prompt. */
+  readonly target?: string;
+  readonly trusted: boolean;
+}
+
+/** The entries in force, then those that await trust. */
+export function policyHooks({ project, roots }: Site): PolicyHook[] {
+  const inForce = loadPolicy(project, roots).hook;
+  const known = new Set(inForce.map((entry) => JSON.stringify(entry)));
+  const awaiting = policyAsWritten(project, roots).hook.filter((entry) => !known.has(JSON.stringify(entry)));
+  return [...inForce.map((entry) => describe(entry, true)), ...awaiting.map((entry) => describe(entry, false))];
+}
+
+function describe(entry: Policy["hook"][number], trusted: boolean): PolicyHook {
+  const { policyFile: source, event, matcher, file, module, command, args = [], url, tool, prompt } = entry;
+  const target = command ? [command, ...args].join(" ") : (file ?? module ?? url ?? tool ?? prompt);
+  return { source, event, matcher, kind: kindOf(entry), target, trusted };
+}
