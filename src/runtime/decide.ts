@@ -1,19 +1,20 @@
 import type { Feature, Situation } from "../builtins/feature.js";
 import { eventsNeeded, FEATURES } from "../builtins/features.js";
 import { guard } from "../builtins/guard/feature.js";
+import { judge } from "../builtins/guard/judge.js";
 import { entryFor } from "../builtins/log/entry.js";
 import { appendToLog } from "../builtins/log/files.js";
 import type { ToolTable } from "../dialects/tools/table.js";
 import type { Capabilities } from "../model/capabilities.js";
 import { messageOf } from "../model/errors.js";
-import type { Event } from "../model/event.js";
+import type { Event, EventOf } from "../model/event.js";
 import type { Environment, Roots } from "../model/roots.js";
 import { combine, type Verdict } from "../model/verdict.js";
 import { faultOf, noticesOf } from "../policy/load.js";
 import { rootsOf } from "../store/roots.js";
 import { forgetIdleSessions, removeOlderThan, sessionFolder, untold } from "../store/session.js";
 import { ALLOWANCE_LIFETIME_MS, allowancesFolder } from "./allowances.js";
-import { exchangeMail, fitDecision, fitRewrite, roomBeside } from "./delivery.js";
+import { exchangeMail, fitDecision, roomBeside } from "./delivery.js";
 import { guardFailure, refusalSettler, undecided } from "./refusals.js";
 import { situationFor } from "./rehearsal.js";
 import { settingOf } from "./setting.js";
@@ -43,7 +44,7 @@ export async function decide(event: Event, capabilities: Capabilities, options: 
     return failureOf(guard, event, error);
   }
 
-  let verdict = fitRewrite(event, await consultFeatures(event, situation), options.tools ?? []);
+  let verdict = await consultFeatures(event, situation, options.tools);
   const room = roomBeside(verdict, event, capabilities);
   verdict = fitDecision(event, verdict, room);
   const standing = [...noticesOf(situation.policy), ...(await installationNotices(event, situation))];
@@ -61,7 +62,7 @@ export async function decide(event: Event, capabilities: Capabilities, options: 
   }
 }
 
-async function consultFeatures(event: Event, situation: Situation): Promise<Verdict> {
+async function consultFeatures(event: Event, situation: Situation, tools?: ToolTable): Promise<Verdict> {
   const { policy } = situation;
   const fault = event.type === "PreToolUse" && faultOf(policy);
   if (fault) {
@@ -79,12 +80,41 @@ async function consultFeatures(event: Event, situation: Situation): Promise<Verd
       if (!own) continue;
       const defer = (data: unknown) => startInBackground(feature, event, situation, data);
       const code = await feature.load();
-      verdict = combine(verdict, settle(await code.run(event, { ...own, verdictSoFar: verdict, defer })));
+      let answer = settle(await code.run(event, { ...own, verdictSoFar: verdict, defer }));
+      if ((answer.updatedInput || answer.updatedAction) && event.type === "PreToolUse") {
+        answer = await guardRewrite(event, answer, situation, settle, tools);
+        // What was approved is no longer what will run.
+        if (verdict.decision === "allow")
+          verdict = { ...verdict, decision: undefined, reason: undefined, rule: undefined };
+      }
+      verdict = combine(verdict, answer);
     } catch (error) {
       verdict = combine(verdict, failureOf(feature, event, error));
     }
   }
   return verdict;
+}
+
+/** Fits a hook's rewrite to the agent's tool, and adds the guard's verdict on the call that results. */
+async function guardRewrite(
+  event: EventOf<"PreToolUse">,
+  answer: Verdict,
+  situation: Situation,
+  settle: (verdict: Verdict) => Verdict,
+  tools: ToolTable = [],
+): Promise<Verdict> {
+  const explained = (verdict: Verdict): Verdict =>
+    verdict.reason ? { ...verdict, reason: `A hook changed this call. ${verdict.reason}` } : verdict;
+  try {
+    const { fitRewrite, rewrittenCall } = await import("./rewrite.js");
+    const fitted = fitRewrite(event.call, answer, tools);
+    if (!fitted.updatedInput || fitted.decision === "deny") return fitted;
+    const call = rewrittenCall(event, fitted.updatedInput, tools, situation.roots.home);
+    const { verdict } = await judge(call, situationFor(guard, situation) ?? situation);
+    return combine(fitted, settle(explained(verdict)));
+  } catch (error) {
+    return combine(answer, explained(guardFailure(error)));
+  }
 }
 
 async function installationNotices(event: Event, situation: Situation): Promise<string[]> {

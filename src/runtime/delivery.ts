@@ -1,19 +1,7 @@
-import { inputFor } from "../dialects/tools/rewrite.js";
-import type { ToolTable } from "../dialects/tools/table.js";
 import type { Capabilities } from "../model/capabilities.js";
 import type { Event } from "../model/event.js";
 import type { Verdict } from "../model/verdict.js";
 import { collect, post } from "../store/mailbox.js";
-
-/** Puts a neutral rewrite into the agent's own arguments. One that the tool cannot take becomes a refusal that says so. */
-export function fitRewrite(event: Event, { updatedAction, ...verdict }: Verdict, tools: ToolTable): Verdict {
-  if (!updatedAction || !("call" in event) || verdict.decision === "deny") return verdict;
-  const { name, input } = event.call;
-  const updatedInput = inputFor(tools, name, verdict.updatedInput ?? input, updatedAction);
-  if (updatedInput) return { ...verdict, updatedInput };
-  const reason = `A hook changed this call into one that ${name} cannot make. Do this instead: ${JSON.stringify(updatedAction)}`;
-  return { ...verdict, decision: "deny", reason };
-}
 
 /** What an answer can carry beside this verdict's halt, if it has one. */
 export function roomBeside({ halt }: Verdict, { type }: Event, capabilities: Capabilities): Capabilities {
