@@ -1,4 +1,5 @@
 import { DIALECTS } from "../../dialects/dialects.js";
+import { messageOf } from "../../model/errors.js";
 import type { Event } from "../../model/event.js";
 import { isObject } from "../../model/json.js";
 import { combine, type Verdict } from "../../model/verdict.js";
@@ -21,11 +22,15 @@ export async function run(event: Event, context: Context): Promise<Verdict> {
   const notices = tellable(mistakes, event, context);
   const stops = new Continuations(context.session, event);
   const isStop = event.type === "Stop" || event.type === "SubagentStop";
-  if (event.type === "UserPromptSubmit" && hooks.some((hook) => hook.event === "Stop")) stops.hear(event.prompt);
+  if (event.type === "UserPromptSubmit" && hooks.some((hook) => hook.event === "Stop")) {
+    notices.push(...(await failureTo("count this turn's stops afresh", () => stops.hear(event.prompt))));
+  }
   const isContinuation = isStop && (event.continued || stops.count > 0);
 
   const later = await plansFor(hooks.filter(isBackground), event, context, isContinuation);
-  if (later.length > 0) await context.defer({ isContinuation });
+  if (later.length > 0) {
+    notices.push(...(await failureTo("start the background hooks", () => context.defer({ isContinuation }))));
+  }
   const awaited = hooks.filter((hook) => !isBackground(hook));
   const seconds = Math.min(isStop ? 3600 : 600, context.capabilities.longestWait ?? 3600) - MARGIN;
   const runner = new Runner(event, context, AbortSignal.timeout(seconds * 1000));
@@ -51,6 +56,16 @@ function tellable(mistakes: readonly string[], event: Event, { session }: Contex
   } catch {
     // State that cannot be written must not keep the hooks from running.
     return notices;
+  }
+}
+
+/** Does `work`, and gives a notice if it fails: the hooks that may refuse this event must still run. */
+async function failureTo(purpose: string, work: () => unknown): Promise<string[]> {
+  try {
+    await work();
+    return [];
+  } catch (error) {
+    return [`Hookline could not ${purpose}: ${messageOf(error)}`];
   }
 }
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { CHECKOUT, sandbox } from "../../support/sandbox.js";
+import { CHECKOUT, sandbox, writeFiles } from "../../support/sandbox.js";
 import { call, patchOf, policyOf, projectWith, RECORD, received, refusalIn, say, send, specific } from "./support.js";
 
 const before = (command: string, keys = {}) => projectWith([{ event: "PreToolUse", command, ...keys }]);
@@ -102,6 +102,23 @@ test.each([
   expect(refusalIn(open)).toBeUndefined();
   expect(open.systemMessage).toMatch(cause);
   expect(refusalIn(await ls(await before(command, { ...keys, onFailure: "block" })))).toMatch(cause);
+});
+
+test.each([
+  [
+    { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } },
+    { event: "PreToolUse", async: true },
+  ],
+  [{ hook_event_name: "UserPromptSubmit", prompt: "Hi" }, { event: "Stop" }],
+])("a hook still refuses when the state of another cannot be kept (%#)", async (payload, other) => {
+  const box = await projectWith([
+    { event: payload.hook_event_name, command: "echo No. >&2; exit 2" },
+    { ...other, command: "true" },
+  ]);
+  writeFiles(box.home, { ".local/state/hookline/sessions": "a file" });
+  const answer = await send(box, "claude-code", payload);
+  expect(refusalIn(answer)).toContain("No.");
+  expect(answer.systemMessage).toContain("ENOTDIR");
 });
 
 describe("Stop", () => {
