@@ -4,12 +4,11 @@ import { pathIn } from "./path-in.js";
 
 /** Where Hookline keeps things for the account that `env` describes. */
 export function rootsOf(env: Environment, system = defaultSystemRoot(env)): Roots {
-  const home = homeOf(env);
-  const tidyHome = path.normalize(home);
+  const home = path.resolve(homeOf(env));
   const base = (variable: string, ...fallback: string[]) => {
     const value = env[variable];
     // The XDG specification has a relative value ignored.
-    return value && path.isAbsolute(value) ? path.join(value, "hookline") : pathIn(tidyHome, ...fallback, "hookline");
+    return value && path.isAbsolute(value) ? path.join(value, "hookline") : pathIn(home, ...fallback, "hookline");
   };
   const scratch = rehearsalFolder(env);
   return {

@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { judge } from "../../src/builtins/guard/judge.js";
 import { RULES, type Rule } from "../../src/builtins/guard/rules.js";
+import { isDefaultSecret } from "../../src/builtins/guard/secrets.js";
 import { secretTest } from "../../src/builtins/secrets.js";
 import { loadPolicy } from "../../src/policy/load.js";
 import { guarded } from "../support/guard.js";
@@ -198,4 +199,31 @@ test("outside the project, a folder is build output only beside another project'
   const box = await guarded();
   writeFiles(box.home, { "app/package.json": "{}", "app/build/a.js": "", "plans/build/house.md": "" });
   await expectOutcomes(box, { "rm -rf ~/app/build": "pass", "rm -rf ~/plans/build": "delete.outside" });
+});
+
+test("a flag for help or a dry run excuses only the program that takes it so", async () => {
+  await expectOutcomes(await guarded('[guard]\nenable = ["system.*", "secret.environment"]'), {
+    "shutdown -h now": "system.power",
+    "shutdown --help": "pass",
+    "sudo df -h": "system.sudo",
+    "sudo apt-get install --dry-run jq": "system.sudo",
+    "sudo --help": "pass",
+    "gh auth token -h github.com": "secret.environment",
+    "gsutil -h Cache-Control:private rm -r gs://data": "cloud.destroy",
+    "terraform destroy -h": "pass",
+    "hookline trust --system-root -h": "self.command",
+    "hookline trust -h": "pass",
+  });
+});
+
+test("the home folder's secrets are kept however HOME is spelt", async () => {
+  const box = await guarded();
+  const isSecret = (HOME: string, file: string) => {
+    const place = placeOf({ ...box, env: { ...box.env, HOME, USERPROFILE: HOME } });
+    return secretTest({ ...place, policy: loadPolicy(place.project, place.roots) })(file);
+  };
+  const spellings = [box.home, `${box.home}/`, `${box.root}//home`, `${box.project}/../home`];
+  expect(spellings.filter((home) => !isSecret(home, path.join(box.home, ".npmrc")))).toEqual([]);
+  // A container's user without an account has this home.
+  expect(isDefaultSecret("/.npmrc", "/")).toBe(true);
 });

@@ -1,3 +1,4 @@
+import path from "node:path";
 import type { Disk } from "../../effects/disk.js";
 import type { Touch } from "../../effects/index.js";
 import { isOneOf } from "../../effects/options.js";
@@ -116,7 +117,8 @@ export class ProtectedPaths {
     let entries = this.byFolder.get(folder);
     if (!entries) {
       const hasPolicy = isKnown(folder) && this.disk.typeOf(childOf(folder, POLICY_FILE));
-      const layers = hasPolicy ? readProjectLayers(projectAt(folder), roots).layers : [];
+      // Trust is stored under the system's own spelling of the folder, which on Windows has backslashes.
+      const layers = hasPolicy ? readProjectLayers(projectAt(path.normalize(folder)), roots).layers : [];
       const sections = layers.map(({ name, file, sections }) => ({ ...sections.guard, layer: name, policyFile: file }));
       entries = [...this.entriesOf(sections, folder), ...this.foreignEntries(parentOf(folder))];
       this.byFolder.set(folder, entries);

@@ -23,7 +23,7 @@ export function isDefaultSecret(file: string, home: string): boolean {
   const name = nameOf(file).toLowerCase();
   if (!file.includes("/.") && !mentions(name, NAME_HINTS)) return false;
   if (SECRET_FOLDER.test(file)) return !OPEN_IN_FOLDER.test(file) && !TEMPLATE.test(name);
-  if (file.startsWith(home) && IN_HOME.test(file.slice(home.length))) return true;
+  if (file.startsWith(home) && IN_HOME.test(home === "/" ? file : file.slice(home.length))) return true;
   const isNamedSo =
     ENV_FILE.test(name) ||
     (KEY_FILE.test(name) && !PUBLIC_KEY.test(name)) ||

@@ -14,7 +14,9 @@ import { isTemporary } from "./places.js";
 
 /** The agent may not run the commands that grant or remove protection. */
 export function selfCommandFinding(run: Run): Finding | undefined {
-  if (run.host || run.args.some((arg) => isOneOf(arg, "--help -h --dry-run"))) return undefined;
+  const isIdle = (arg: string, at: number) =>
+    isOneOf(arg, "--help -h --dry-run") && run.args[at - 1] !== "--system-root";
+  if (run.host || run.args.some(isIdle)) return undefined;
   if (isOneOf(run.program, "hookline hookline.cjs")) {
     const [verb = ""] = new Options(run.args, "--system-root").operands;
     return isOneOf(verb, "trust allow init disable uninstall") || !isKnown(verb)

@@ -26,15 +26,24 @@ export function rulesBrokenBy(run: Run, setting: Setting): RuleId[] {
   const row = rowFor(mentions(run.program, "mkfs newfs") ? run.program.replace(/[._].*/, "") : run.program);
   const isCmdlet =
     mentions(run.program, "remove-") && /^Remove-(?:Az(?!Context)|S3Bucket|VM$|EC2|RDS|CFN)/i.test(run.program);
-  if ((!row && !isCmdlet) || run.args.some(isRehearsal)) return [];
+  if ((!row && !isCmdlet) || isRehearsal(run)) return [];
   const command = commandOf(run);
   if (run.program === "aws" && command.words.at(-1) === "help") return [];
   const rule = printsToken(command) ? "secret.environment" : isCmdlet ? "cloud.destroy" : row?.(command);
   return rule ? [rule] : [];
 }
 
-function isRehearsal(arg: string): boolean {
-  return mentions(arg, "-h -dry -what -generate") && REHEARSAL.test(arg);
+function isRehearsal(run: Run): boolean {
+  return run.args.some(
+    (arg, at) => mentions(arg, "-h -dry -what -generate") && REHEARSAL.test(arg) && !meansSomethingElse(run, at),
+  );
+}
+
+/** The flag belongs to the command that `sudo` runs, or it is a `-h` for "halt", a header or a host. */
+function meansSomethingElse({ program, args }: Run, at: number): boolean {
+  if (isOneOf(program, "sudo doas su pkexec")) return args.length > 1;
+  const takesValue = at < args.length - 1 && isOneOf(program, "gsutil gh");
+  return args[at] === "-h" && (takesValue || isOneOf(program, "shutdown halt poweroff reboot"));
 }
 
 function printsToken({ run, words }: Command): boolean {
