@@ -1,9 +1,10 @@
 import { scriptAction } from "../partial-text.js";
 import { defineClass } from "./classes.js";
+import { argumentsIn, interpolated, valueOfGroup } from "./enclosed.js";
 import type { Arguments, Machine } from "./machine.js";
 import { combine } from "./methods.js";
-import { comprehension, narrow, repeat } from "./statements.js";
-import { inside, type Part, split, type Token } from "./token.js";
+import { narrow, repeat } from "./statements.js";
+import { inside, type Token } from "./token.js";
 import { INERT, itemsOf, library, tagged, textOf, type Value } from "./value.js";
 
 const setOf = (words: string) => new Set<string | undefined>(words.split(" "));
@@ -138,69 +139,16 @@ export class Expression {
       case "operator":
         return undefined;
       case "string": {
-        let text = this.interpolate(token.parts);
+        let text = interpolated(machine, token.parts);
         const adjacent = this.language === "python" ? this.takeUntil(({ kind }) => kind !== "string") : [];
-        for (const next of adjacent) if (next.kind === "string") text += this.interpolate(next.parts);
+        for (const next of adjacent) if (next.kind === "string") text += interpolated(machine, next.parts);
         return text;
       }
       case "command":
-        return void machine.world.actions.push(scriptAction("posix", this.interpolate(token.parts)));
+        return void machine.world.actions.push(scriptAction("posix", interpolated(machine, token.parts)));
       case "group":
-        return this.group(token.text, token.tokens);
+        return valueOfGroup(machine, token.text, token.tokens);
     }
-  }
-
-  private interpolate(parts: readonly Part[]): string {
-    const written = (value: Value) => (this.language === "perl" ? itemsOf(value).map(textOf).join(" ") : textOf(value));
-    const { machine } = this;
-    const text = (part: Part) =>
-      typeof part === "string" ? part : written(machine.weigh(machine.run(split(part, "!")[0] ?? [])));
-    return machine.weigh(parts.map(text).join(""));
-  }
-
-  private group(opener: string, tokens: readonly Token[]): Value {
-    const start = tokens.findIndex(({ text }) => text !== ";");
-    const isPythonBlock = this.language === "python" && start > 0;
-    const isShorthand = this.language === "javascript" && (tokens[start + 1]?.text ?? ",") === ",";
-    const isRecord =
-      !isPythonBlock && (isShorthand || tokens.length === 0 || /^(?::|=>)$/.test(tokens[start + 1]?.text ?? ""));
-    if (opener === "{" && !isRecord) return this.machine.run(tokens);
-    const { args, named } = this.arguments(tokens, opener === "{");
-    if (opener === "{") return { kind: "record", fields: named };
-    if (opener === "(" && args.length === 1 && tokens.at(-1)?.text !== ",") return args[0];
-    return this.language === "python" && opener === "[" && tokens.some(({ text }) => text === "for") ? args[0] : args;
-  }
-
-  private arguments(tokens: readonly Token[], record = false): Arguments {
-    const { machine, language } = this;
-    machine.world.budget.spend(tokens.length);
-    const given: Arguments = { args: [], named: new Map() };
-    const loop = language === "python" ? tokens.findIndex(({ text }) => text === "for") : -1;
-    if (loop > 0) return { ...given, args: [comprehension(machine, tokens.slice(0, loop), tokens.slice(loop))] };
-    for (const piece of split(
-      tokens.filter(({ text }) => text !== ";"),
-      ",",
-    )) {
-      const [key, mark] = piece;
-      const keyed = mark?.text === ":" || mark?.text === (language === "python" ? "=" : this.bareCalls ? "=>" : ":");
-      if (key && keyed && key.text !== "lambda") {
-        given.named.set(key.text || textOf(machine.run([key])), machine.run(piece.slice(2)));
-        continue;
-      }
-      const value = machine.run(piece);
-      // A callback runs whether or not it has a name.
-      const callback = tagged(value);
-      if (callback?.kind === "routine") machine.uncalled.add(callback);
-      if (language === "javascript" && record && key?.kind === "name" && !mark) given.named.set(key.text, value);
-      if (key?.text === "*" && mark?.text === "*") {
-        const record = tagged(value);
-        if (record?.kind === "record") for (const [name, field] of record.fields) given.named.set(name, field);
-        continue;
-      }
-      const spreads = language === "perl" || key?.text === "*" || key?.text === "...";
-      for (const item of spreads ? itemsOf(machine.weigh(value)) : [value]) given.args.push(item);
-    }
-    return given;
   }
 
   private postfix(start: Value, bareName: boolean): Value {
@@ -267,7 +215,7 @@ export class Expression {
       tokens = this.takeUntil(
         ({ text }) => CLAUSE.test(text) || text === "||" || (text === "{" && this.language === "ruby"),
       );
-    const given = this.arguments(tokens);
+    const given = argumentsIn(this.machine, tokens);
     if (this.language === "ruby" && this.peek() === "{") given.args.push(this.rubyBlock(this.body()));
     return given;
   }

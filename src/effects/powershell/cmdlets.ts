@@ -1,194 +1,35 @@
-import type { Access } from "../../model/effect.js";
-import type { Action } from "../action.js";
-import { programActions } from "../cmd/programs.js";
-import type { Folders } from "../folders.js";
-import {
-  baseName,
-  EXCEPT,
-  fileAction,
-  HOLE,
-  narrowed,
-  parentOf,
-  plain,
-  scriptAction,
-  sqlAction,
-  transferAction,
-  WILD,
-  wild,
-} from "../partial-text.js";
+import { baseName, parentOf } from "../partial-text.js";
 import type { Signature } from "./binding.js";
-import { callStatic } from "./dotnet.js";
-import type { Block } from "./syntax.js";
-import { blocks, slashed, textOf, texts, UNKNOWN, type Value } from "./value.js";
-
-export interface Invocation {
-  readonly bound: ReadonlyMap<string, Value>;
-  /** Whether paths were given with `-LiteralPath`. */
-  readonly literal: boolean;
-  readonly input: Value | undefined;
-  readonly emit: (action: Action) => void;
-  readonly run: (block: Block, item?: Value) => Value;
-  /** Charges for results that multiply. */
-  readonly spend: (steps: number) => void;
-  readonly folders: Folders;
-}
+import {
+  archive,
+  construct,
+  create,
+  download,
+  evaluate,
+  forEach,
+  type Invocation,
+  isOn,
+  join,
+  list,
+  navigate,
+  passOn,
+  paths,
+  query,
+  rename,
+  search,
+  start,
+  touch,
+  touchNamed,
+  transfer,
+  where,
+} from "./operations.js";
+import type { Value } from "./value.js";
 
 export interface Cmdlet extends Signature {
   readonly run: (call: Invocation) => Value | undefined;
 }
 
-const OTHER_PROVIDER = /^(?:env|alias|variable|function|hklm|hkcu|cert|wsman|registry):/i;
 const FILTERS = "filter include exclude";
-
-const isOn = ({ bound }: Invocation, name: string) =>
-  bound.has(name) && !/^(?:false|0|)$/i.test(textOf(bound.get(name)));
-const one = ({ bound }: Invocation, name: string) => (bound.has(name) ? slashed(textOf(bound.get(name))) : undefined);
-
-function paths(call: Invocation, fallback: Value = UNKNOWN): string[] {
-  const given = texts(call.bound.get("path") ?? call.input ?? fallback).filter((path) => !OTHER_PROVIDER.test(path));
-  return given.map(slashed).map((path) => (call.literal ? path : wild(path)));
-}
-
-/** What `-Filter` and `-Include` leave of the files at or under a path. */
-function selected(call: Invocation, path: string): string[] {
-  const patterns = texts(call.bound.get("include") ?? call.bound.get("filter") ?? ["*"]);
-  call.spend(patterns.length * (1 + path.length / 16));
-  const [folder, own] = baseName(path).includes(WILD) ? [parentOf(path), baseName(path)] : [path, "*"];
-  const depth = isOn(call, "recurse") ? "**/" : "";
-  return patterns.map((pattern) => wild(`${folder}/${depth}${pattern === "*" ? own : pattern}`));
-}
-
-function excluding(call: Invocation, found: string[]): string[] {
-  const patterns = texts(call.bound.get("exclude")).map((pattern) => EXCEPT + baseName(slashed(pattern)).toLowerCase());
-  call.spend(found.length * patterns.length);
-  return found.map((path) => path + patterns.join(""));
-}
-
-const targets = (call: Invocation) =>
-  excluding(
-    call,
-    call.bound.has("include") || call.bound.has("filter")
-      ? paths(call).flatMap((path) => selected(call, path))
-      : paths(call),
-  );
-
-const touch = (access: Access) => (call: Invocation) => {
-  for (const path of targets(call)) call.emit(fileAction(access, path, isOn(call, "recurse")));
-  return access === "read" ? UNKNOWN : [];
-};
-
-/** For a cmdlet whose input is content, and whose file is optional. */
-const touchNamed =
-  (access: Access, parameter = "path") =>
-  (call: Invocation) => {
-    for (const path of texts(call.bound.get(parameter))) touch(access)({ ...call, bound: new Map([["path", [path]]]) });
-    return call.input ?? UNKNOWN;
-  };
-
-const transfer = (kind: "copy" | "move") => (call: Invocation) => {
-  const to = one(call, "destination") ?? ".";
-  for (const from of targets(call)) call.emit(transferAction(kind, from, to, kind === "move" || isOn(call, "recurse")));
-  return [];
-};
-
-function rename(call: Invocation): Value {
-  const name = one(call, "newname") ?? HOLE;
-  for (const from of paths(call))
-    call.emit(transferAction("move", from, name.includes("/") ? name : `${parentOf(from)}/${name}`, true));
-  return [];
-}
-
-function create(call: Invocation): Value {
-  const name = one(call, "name");
-  const created = paths({ ...call, input: undefined, literal: true }, ["."]).map((path) =>
-    name ? `${path}/${name}` : path,
-  );
-  for (const path of created) call.emit(fileAction("write", path));
-  return created;
-}
-
-function list(call: Invocation): Value {
-  const isFile = (path: string) => !isOn(call, "recurse") && /^\.env|[^.]\.\w{1,4}$/.test(baseName(path));
-  return excluding(
-    call,
-    paths(call, ["."]).flatMap((path) => (isFile(path) ? [path] : selected(call, path))),
-  );
-}
-
-function search(call: Invocation): Value {
-  const files = call.bound.get("path") ?? texts(call.input).filter((item) => item.includes(WILD));
-  return touch("read")({ ...call, bound: new Map([...call.bound, ["path", files]]) });
-}
-
-function navigate(call: Invocation, action: Action): Value {
-  call.emit(action);
-  return [];
-}
-
-function forEach(call: Invocation): Value {
-  const body = ["begin", "process", "parallel", "", "end"].flatMap((name) => blocks(call.bound.get(name)));
-  if (body.length === 0)
-    return /^(?:fullname|path)$/i.test(one(call, "process") ?? "") ? (call.input ?? UNKNOWN) : UNKNOWN;
-  return (call.input?.length ? call.input : UNKNOWN).flatMap((item) =>
-    body.flatMap((block) => call.run(block, [item])),
-  );
-}
-
-function where(call: Invocation): Value {
-  for (const block of blocks(call.bound.get("filterscript"))) call.run(block, UNKNOWN);
-  return texts(call.input).map(narrowed);
-}
-
-function start(call: Invocation): Value {
-  const words =
-    texts(call.bound.get("argumentlist"))
-      .join(" ")
-      .match(/"[^"]*"|\S+/g) ?? [];
-  const argv = [one(call, "path") ?? HOLE, ...words.map((word) => word.replaceAll('"', ""))];
-  for (const action of programActions(argv, one(call, "workingdirectory"))) call.emit(action);
-  return touchNamed("write", "redirectstandardoutput")(call);
-}
-
-function evaluate(call: Invocation): Value {
-  const source = texts(call.bound.get("command") ?? call.input).join("\n");
-  call.emit(
-    source === HOLE ? { kind: "spawn", argv: ["Invoke-Expression", undefined] } : scriptAction("powershell", source),
-  );
-  return UNKNOWN;
-}
-
-function query(call: Invocation): Value {
-  call.emit(sqlAction(textOf(call.bound.get("query"))));
-  return UNKNOWN;
-}
-
-function archive(call: Invocation, recursive: boolean): Value {
-  for (const path of paths(call)) call.emit(fileAction("read", path, recursive));
-  call.emit(fileAction("write", one(call, "destinationpath") ?? "."));
-  return [];
-}
-
-function join(call: Invocation): Value {
-  const children = texts([...(call.bound.get("childpath") ?? []), ...(call.bound.get("") ?? [])]);
-  const parents = texts(call.bound.get("path") ?? call.input);
-  call.spend(parents.length * children.join().length);
-  return parents.map((parent) => [parent, ...children].join("/"));
-}
-
-function download(call: Invocation): Value {
-  call.emit({ kind: "spawn", argv: ["Invoke-WebRequest", plain(textOf(call.bound.get("uri"))).replaceAll(HOLE, "…")] });
-  touchNamed("read", "infile")(call);
-  touchNamed("write", "outfile")(call);
-  return UNKNOWN;
-}
-
-function construct({ bound, emit }: Invocation): Value {
-  const args = texts([...(bound.get("argumentlist") ?? []), ...(bound.get("") ?? [])]);
-  return callStatic(textOf(bound.get("typename")).toLowerCase(), "new", args, emit, () => UNKNOWN);
-}
-
-const passOn = (call: Invocation) =>
-  call.input ?? [...(call.bound.get("inputobject") ?? []), ...(call.bound.get("") ?? [])];
 
 /** Each row is a cmdlet's names and aliases, and what it does. */
 const rows = (): [string, Cmdlet][] => [

@@ -1,0 +1,186 @@
+// What the cmdlets in `cmdlets.ts` do with their bound parameters.
+import type { Access } from "../../model/effect.js";
+import type { Action } from "../action.js";
+import { programActions } from "../cmd/programs.js";
+import type { Folders } from "../folders.js";
+import {
+  baseName,
+  EXCEPT,
+  fileAction,
+  HOLE,
+  narrowed,
+  parentOf,
+  plain,
+  scriptAction,
+  sqlAction,
+  transferAction,
+  WILD,
+  wild,
+} from "../partial-text.js";
+import { callStatic } from "./dotnet.js";
+import type { Block } from "./syntax.js";
+import { blocks, slashed, textOf, texts, UNKNOWN, type Value } from "./value.js";
+
+export interface Invocation {
+  readonly bound: ReadonlyMap<string, Value>;
+  /** Whether paths were given with `-LiteralPath`. */
+  readonly literal: boolean;
+  readonly input: Value | undefined;
+  readonly emit: (action: Action) => void;
+  readonly run: (block: Block, item?: Value) => Value;
+  /** Charges for results that multiply. */
+  readonly spend: (steps: number) => void;
+  readonly folders: Folders;
+}
+
+const OTHER_PROVIDER = /^(?:env|alias|variable|function|hklm|hkcu|cert|wsman|registry):/i;
+
+export const isOn = ({ bound }: Invocation, name: string) =>
+  bound.has(name) && !/^(?:false|0|)$/i.test(textOf(bound.get(name)));
+const one = ({ bound }: Invocation, name: string) => (bound.has(name) ? slashed(textOf(bound.get(name))) : undefined);
+
+export function paths(call: Invocation, fallback: Value = UNKNOWN): string[] {
+  const given = texts(call.bound.get("path") ?? call.input ?? fallback).filter((path) => !OTHER_PROVIDER.test(path));
+  return given.map(slashed).map((path) => (call.literal ? path : wild(path)));
+}
+
+/** What `-Filter` and `-Include` leave of the files at or under a path. */
+function selected(call: Invocation, path: string): string[] {
+  const patterns = texts(call.bound.get("include") ?? call.bound.get("filter") ?? ["*"]);
+  call.spend(patterns.length * (1 + path.length / 16));
+  const [folder, own] = baseName(path).includes(WILD) ? [parentOf(path), baseName(path)] : [path, "*"];
+  const depth = isOn(call, "recurse") ? "**/" : "";
+  return patterns.map((pattern) => wild(`${folder}/${depth}${pattern === "*" ? own : pattern}`));
+}
+
+function excluding(call: Invocation, found: string[]): string[] {
+  const patterns = texts(call.bound.get("exclude")).map((pattern) => EXCEPT + baseName(slashed(pattern)).toLowerCase());
+  call.spend(found.length * patterns.length);
+  return found.map((path) => path + patterns.join(""));
+}
+
+const targets = (call: Invocation) =>
+  excluding(
+    call,
+    call.bound.has("include") || call.bound.has("filter")
+      ? paths(call).flatMap((path) => selected(call, path))
+      : paths(call),
+  );
+
+export const touch = (access: Access) => (call: Invocation) => {
+  for (const path of targets(call)) call.emit(fileAction(access, path, isOn(call, "recurse")));
+  return access === "read" ? UNKNOWN : [];
+};
+
+/** For a cmdlet whose input is content, and whose file is optional. */
+export const touchNamed =
+  (access: Access, parameter = "path") =>
+  (call: Invocation) => {
+    for (const path of texts(call.bound.get(parameter))) touch(access)({ ...call, bound: new Map([["path", [path]]]) });
+    return call.input ?? UNKNOWN;
+  };
+
+export const transfer = (kind: "copy" | "move") => (call: Invocation) => {
+  const to = one(call, "destination") ?? ".";
+  for (const from of targets(call)) call.emit(transferAction(kind, from, to, kind === "move" || isOn(call, "recurse")));
+  return [];
+};
+
+export function rename(call: Invocation): Value {
+  const name = one(call, "newname") ?? HOLE;
+  for (const from of paths(call))
+    call.emit(transferAction("move", from, name.includes("/") ? name : `${parentOf(from)}/${name}`, true));
+  return [];
+}
+
+export function create(call: Invocation): Value {
+  const name = one(call, "name");
+  const created = paths({ ...call, input: undefined, literal: true }, ["."]).map((path) =>
+    name ? `${path}/${name}` : path,
+  );
+  for (const path of created) call.emit(fileAction("write", path));
+  return created;
+}
+
+export function list(call: Invocation): Value {
+  const isFile = (path: string) => !isOn(call, "recurse") && /^\.env|[^.]\.\w{1,4}$/.test(baseName(path));
+  return excluding(
+    call,
+    paths(call, ["."]).flatMap((path) => (isFile(path) ? [path] : selected(call, path))),
+  );
+}
+
+export function search(call: Invocation): Value {
+  const files = call.bound.get("path") ?? texts(call.input).filter((item) => item.includes(WILD));
+  return touch("read")({ ...call, bound: new Map([...call.bound, ["path", files]]) });
+}
+
+export function navigate(call: Invocation, action: Action): Value {
+  call.emit(action);
+  return [];
+}
+
+export function forEach(call: Invocation): Value {
+  const body = ["begin", "process", "parallel", "", "end"].flatMap((name) => blocks(call.bound.get(name)));
+  if (body.length === 0)
+    return /^(?:fullname|path)$/i.test(one(call, "process") ?? "") ? (call.input ?? UNKNOWN) : UNKNOWN;
+  return (call.input?.length ? call.input : UNKNOWN).flatMap((item) =>
+    body.flatMap((block) => call.run(block, [item])),
+  );
+}
+
+export function where(call: Invocation): Value {
+  for (const block of blocks(call.bound.get("filterscript"))) call.run(block, UNKNOWN);
+  return texts(call.input).map(narrowed);
+}
+
+export function start(call: Invocation): Value {
+  const words =
+    texts(call.bound.get("argumentlist"))
+      .join(" ")
+      .match(/"[^"]*"|\S+/g) ?? [];
+  const argv = [one(call, "path") ?? HOLE, ...words.map((word) => word.replaceAll('"', ""))];
+  for (const action of programActions(argv, one(call, "workingdirectory"))) call.emit(action);
+  return touchNamed("write", "redirectstandardoutput")(call);
+}
+
+export function evaluate(call: Invocation): Value {
+  const source = texts(call.bound.get("command") ?? call.input).join("\n");
+  call.emit(
+    source === HOLE ? { kind: "spawn", argv: ["Invoke-Expression", undefined] } : scriptAction("powershell", source),
+  );
+  return UNKNOWN;
+}
+
+export function query(call: Invocation): Value {
+  call.emit(sqlAction(textOf(call.bound.get("query"))));
+  return UNKNOWN;
+}
+
+export function archive(call: Invocation, recursive: boolean): Value {
+  for (const path of paths(call)) call.emit(fileAction("read", path, recursive));
+  call.emit(fileAction("write", one(call, "destinationpath") ?? "."));
+  return [];
+}
+
+export function join(call: Invocation): Value {
+  const children = texts([...(call.bound.get("childpath") ?? []), ...(call.bound.get("") ?? [])]);
+  const parents = texts(call.bound.get("path") ?? call.input);
+  call.spend(parents.length * children.join().length);
+  return parents.map((parent) => [parent, ...children].join("/"));
+}
+
+export function download(call: Invocation): Value {
+  call.emit({ kind: "spawn", argv: ["Invoke-WebRequest", plain(textOf(call.bound.get("uri"))).replaceAll(HOLE, "…")] });
+  touchNamed("read", "infile")(call);
+  touchNamed("write", "outfile")(call);
+  return UNKNOWN;
+}
+
+export function construct({ bound, emit }: Invocation): Value {
+  const args = texts([...(bound.get("argumentlist") ?? []), ...(bound.get("") ?? [])]);
+  return callStatic(textOf(bound.get("typename")).toLowerCase(), "new", args, emit, () => UNKNOWN);
+}
+
+export const passOn = (call: Invocation) =>
+  call.input ?? [...(call.bound.get("inputobject") ?? []), ...(call.bound.get("") ?? [])];
