@@ -13,7 +13,7 @@ import { notify } from "./notify/feature.js";
 export const FEATURES: readonly Feature[] = [guard, beforeCommand, hooks, afterEdit, gate, memory, notify];
 
 /** Installed whatever the policy says, so that most edits to it need no reinstall. */
-export const STANDING_EVENTS: readonly EventType[] = ["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"];
+const STANDING_EVENTS: readonly EventType[] = ["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"];
 
 export function eventsNeeded(policy: Policy, agent?: AgentName): EventType[] {
   return [...new Set([...STANDING_EVENTS, ...FEATURES.flatMap((feature) => feature.events(policy, agent))])];

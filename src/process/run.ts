@@ -39,7 +39,7 @@ export interface RunResult {
   readonly durationMs: number;
 }
 
-export const DEFAULT_OUTPUT_LIMIT = 16 * 1024 * 1024;
+const DEFAULT_OUTPUT_LIMIT = 16 * 1024 * 1024;
 const DEFAULT_DRAIN_MS = 200;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 

@@ -8,8 +8,8 @@ import { UNKNOWN } from "../unknown.js";
 import { Moves } from "./moves.js";
 import type { Scope } from "./scope.js";
 
-export const DEADLINE_SECONDS = 10;
-export const STEP_LIMIT = 500_000;
+const DEADLINE_SECONDS = 10;
+const STEP_LIMIT = 500_000;
 const LONGEST_TEXT = 8 * 1024 * 1024;
 /** Past this many steps, a loop is followed once for all of its remaining values. */
 const THOROUGH_STEPS = 50_000;

@@ -19,7 +19,7 @@ export interface SavedStep extends Step {
   readonly time: number;
 }
 
-export function workFolder(place: MemoryPlace): string {
+function workFolder(place: MemoryPlace): string {
   return path.join(memoryFolder(place), "work");
 }
 
