@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import { parseCodexJson, parseCodexToml } from "../dialects/codex/config.js";
+import { realPathOf } from "../engine/config/files.js";
 import { type Change, Draft } from "../install/draft.js";
 import type { Visit } from "../install/trust/visit.js";
 import { checkSource } from "./check.js";
 import { scriptReader } from "./code/scripts.js";
 import type { Examination } from "./examine.js";
-import type { Rule } from "./rule.js";
+import type { Edit, Rule } from "./rule.js";
 import { applyEdits } from "./sources/edits.js";
 import { type Source, sourceOf } from "./sources/source.js";
 
@@ -25,7 +26,9 @@ export async function fixAll({ sources, findings }: Examination, rules: readonly
   const scripts = new Set<string>();
   let awaitingTrust = 0;
   // What mends a file for one agent may break it for another.
-  const isShared = ({ file }: Source) => sources.filter((other) => other.file === file).length > 1;
+  const realFiles = sources.map(({ file }) => realPathOf(file));
+  const isShared = ({ file }: Source) =>
+    realFiles.indexOf(realPathOf(file)) !== realFiles.lastIndexOf(realPathOf(file));
   const fixable = new Set(findings.flatMap(({ file, edits }) => (edits.length > 0 ? file : [])));
   for (const source of sources.filter((each) => fixable.has(each.file) && !isShared(each))) {
     const fixed = await fixSource(source, rules, scripts);
@@ -43,11 +46,31 @@ export async function fixAll({ sources, findings }: Examination, rules: readonly
   return { changes, madeExecutable: [...scripts], awaitingTrust };
 }
 
+/** A mended name makes the agent read what it passed over, and a mistake in that may cost the whole file. */
 async function fixSource(original: Source, rules: readonly Rule[], toMakeExecutable: Set<string>): Promise<Source> {
+  const whole = await editInRounds(original, rules, toMakeExecutable, () => true);
+  if (!isDropped(whole)) return whole;
+  const careful = await editInRounds(original, rules, toMakeExecutable, ({ kind }) => kind !== "rename");
+  if (!isDropped(careful)) return careful;
+  return isDropped(original) ? whole : original;
+}
+
+function isDropped({ diagnostics }: Source): boolean {
+  return diagnostics.some(({ damage }) => damage === "file" || damage === "startup");
+}
+
+async function editInRounds(
+  original: Source,
+  rules: readonly Rule[],
+  toMakeExecutable: Set<string>,
+  isAllowed: (edit: Edit) => boolean,
+): Promise<Source> {
   const scripts = scriptReader();
   let source = original;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const offers = (await checkSource(source, rules, scripts)).map(({ edits }) => edits);
+    const offers = (await checkSource(source, rules, scripts))
+      .map(({ edits }) => edits)
+      .filter((edits) => edits.every(isAllowed));
     for (const edit of offers.flat()) if (edit.kind === "make-executable") toMakeExecutable.add(edit.file);
     const hasBom = source.hasBom && !offers.flat().some(({ kind }) => kind === "drop-bom");
     const text = applyEdits(source, offers);

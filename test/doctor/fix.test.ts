@@ -3,7 +3,7 @@ import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.js";
-import { command, FILES, fix, on } from "./support.js";
+import { command, FILES, findingsIn, fix, on } from "./support.js";
 
 const { claude, codex, gemini } = FILES;
 const before = (handler, matcher: unknown = "Bash") => on("PreToolUse", handler, matcher);
@@ -41,9 +41,45 @@ test.each([
   ["a regular expression in a permission rule", before("a", "Skill(plan.*)")],
   ["a name that is only near", before("a", "Bosh")],
   ["a timeout of an hour", before(command("a", { timeout: 3600 }))],
+  ["a missing wrapper around what would cost the file", { permissions: {}, ...before({ type: "script" }).hooks }],
   ["a file that does not parse", `${JSON.stringify(before("$HOME/a"))},`],
 ])("%s is left alone", async (_, content) => {
   expect((await fix(boxWith({ [claude]: content }))).changes).toEqual([]);
+});
+
+test.each([claude, codex])(
+  "%s: a rename that would cost the whole file is left, and the rest is mended",
+  async (file) => {
+    const idle = { pre_tool_use: [{ hooks: [{ type: "script", command: "a" }] }] };
+    const content = (timeout: number) => ({ hooks: { ...idle, ...on("Stop", command("b", { timeout })).hooks } });
+    const box = boxWith({ [file]: content(5000) });
+    await fix(box);
+    expect(JSON.parse(box.read(file))).toEqual(content(5));
+    expect((await fix(box)).changes).toEqual([]);
+  },
+);
+
+test.each([claude, codex])("%s: of two spellings of one name, only the first is corrected", async (file) => {
+  const [first, second] = [before("a").hooks.PreToolUse, before("b").hooks.PreToolUse];
+  const box = boxWith({ [file]: { hooks: { pre_tool_use: first, preToolUse: second } } });
+  await fix(box);
+  expect(JSON.parse(box.read(file))).toEqual({ hooks: { PreToolUse: first, preToolUse: second } });
+});
+
+test.each([
+  '{ // Keep this.\n"BeforeTool": [{ "hooks": [{ "type": "command", "command": "a" }] }] }',
+  '{ "hooks": { "BeforeTool": [{ /* Keep this. */ "command": "a" }] } }',
+])("a change of shape that would drop a comment is neither offered nor made (%#)", async (text) => {
+  const box = boxWith({ [gemini]: text });
+  await fix(box);
+  expect(box.read(gemini)).toBe(text);
+  expect((await findingsIn(box)).flatMap(({ edits }) => edits)).toEqual([]);
+});
+
+test.skipIf(process.platform === "win32")("a file that two agents share through a symlink is left alone", async () => {
+  const box = boxWith({ [claude]: before("a", "Bash(git push*)"), ".codex/config.toml": "" });
+  fs.symlinkSync(path.join(box.project, claude), path.join(box.project, codex));
+  expect((await fix(box)).changes).toEqual([]);
 });
 
 test("only the mended values change, whatever the layout", async () => {

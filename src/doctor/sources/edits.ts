@@ -1,4 +1,5 @@
-import { appendEntry, removeEntry, replaceValue } from "../../install/text/json.js";
+import { jsonPath } from "../../dialects/diagnostic.js";
+import { appendEntry, firstLiberty, removeEntry, replaceValue } from "../../install/text/json.js";
 import type { Edit } from "../rule.js";
 import type { Span } from "./document.js";
 import type { Source } from "./source.js";
@@ -7,13 +8,20 @@ interface Splice extends Span {
   readonly text: string;
 }
 
-/** The text with each offer made, whole or not at all. One that touches an earlier one is left for another round. */
+/**
+ * The text with each offer made, whole or not at all. One that touches an earlier one, or makes the same key, is left
+ * for another round.
+ */
 export function applyEdits(source: Source, offers: readonly (readonly Edit[])[]): string {
   const isTaken = new Uint8Array(source.text.length + 1);
+  const madeKeys = new Set<string>();
   const accepted: Splice[] = [];
   for (const edits of offers.filter((each) => each.every((edit) => canMake(source, edit)))) {
     const splices = edits.flatMap((edit) => spliceFor(source, edit) ?? []);
     if (splices.some(({ start, end }) => isTaken.subarray(start, end + 1).includes(1))) continue;
+    const keys = edits.flatMap((edit) => keyMadeBy(edit) ?? []);
+    if (keys.some((key) => madeKeys.has(key))) continue;
+    for (const key of keys) madeKeys.add(key);
     for (const { start, end } of splices) isTaken.fill(1, start, end + 1);
     accepted.push(...splices);
   }
@@ -32,10 +40,18 @@ export function applyEdits(source: Source, offers: readonly (readonly Edit[])[])
 export function canMake(source: Source, edit: Edit): boolean {
   if (!("keys" in edit)) return true;
   const found = source.find(edit.keys);
-  if (source.format === "json" || !found) return found !== undefined;
+  if (!found) return false;
+  const written = source.text.slice(found.value.start, found.value.end);
+  // A value that is written anew would lose its comments.
+  if (source.format === "json") return edit.kind !== "set" || !firstLiberty(written);
   const isScalar = edit.kind === "set" && typeof edit.value !== "object";
-  const isOneLine = !/\n|^[[{*&]/.test(source.text.slice(found.value.start, found.value.end));
+  const isOneLine = !/\n|^[[{*&]/.test(written);
   return found.key !== undefined && ((isScalar && isOneLine) || (edit.kind === "rename" && source.format !== "toml"));
+}
+
+function keyMadeBy(edit: Edit): string | undefined {
+  if (edit.kind === "add") return jsonPath([...edit.keys, edit.name]);
+  return edit.kind === "rename" ? jsonPath([...edit.keys.slice(0, -1), edit.name]) : undefined;
 }
 
 function spliceFor({ text, format, find }: Source, edit: Edit): Splice | undefined {
