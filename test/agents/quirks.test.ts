@@ -148,6 +148,36 @@ test("openclaw: a conversation in a channel is asked", async () => {
   expect(JSON.parse(answer)).toEqual({ requireApproval: { title: "Hookline", description: "Sure?" } });
 });
 
+describe("a rewrite that takes an argument out", () => {
+  const input = { command: "ls", background: true };
+  const rewriting = () => listening({ PreToolUse: { updatedInput: { command: "ls" } } }).box;
+
+  test("opencode: the argument is gone from the call", async () => {
+    const box = rewriting();
+    const hooks = connect("opencode", { client: {}, directory: box.project }, optionsFor(box));
+    const args = { ...input };
+    await hooks["tool.execute.before"]({ tool: "bash", sessionID: crypto.randomUUID(), callID: "1" }, { args });
+    expect(args).toEqual({ command: "ls" });
+  });
+
+  test("openclaw: the argument is gone once the answer is merged into the call", async () => {
+    const box = rewriting();
+    const hooks = {};
+    const host = { on: (name, handler) => (hooks[name] = handler), registerAgentToolResultMiddleware() {} };
+    connect("openclaw", host, optionsFor(box));
+    const context = { sessionId: crypto.randomUUID(), workspaceDir: box.project };
+    const { params } = await hooks.before_tool_call({ toolName: "exec", params: input }, context);
+    expect({ ...input, ...params }).toEqual({ command: "ls" });
+  });
+
+  test("hermes: the call is refused, and the model is told what to send", async () => {
+    expect(await speak("hermes", rewriting(), { type: "call", name: "terminal", input })).toMatchObject({
+      outcome: "denied",
+      reason: expect.stringContaining('{"command":"ls"}'),
+    });
+  });
+});
+
 describe("hermes", () => {
   async function talk(verdicts = {}) {
     const listener = listening(verdicts);

@@ -5,6 +5,7 @@ import type { ToolCall } from "../../model/tool-call.js";
 import { combine, type Verdict } from "../../model/verdict.js";
 import { rootsOf } from "../../store/roots.js";
 import { Recent } from "../common/recent.js";
+import { droppedArguments } from "../common/rewrite.js";
 import { asFeedback, isFeedback } from "../common/turn.js";
 import { feedbackOf, type Link, type PluginAdapter } from "../plugin.js";
 import type { CallAnswer, HookContext, OpenClawHost } from "./host.js";
@@ -98,6 +99,7 @@ function watchTools({ host, link, originOf, judge }: Plugin): void {
     "before_tool_call",
     async (event, context) =>
       answerOf(
+        event.params,
         await link.gate(async () => {
           if (event.toolName === WRAPPER) return {};
           const read = (params: JsonObject) => callOf({ ...event, params }, originOf(context), rootsOf(link.env).home);
@@ -212,8 +214,11 @@ function watchSessions({ host, link, judge }: Plugin): void {
   );
 }
 
-function answerOf({ decision, reason = "", updatedInput: params }: Verdict): CallAnswer | undefined {
+function answerOf(input: JsonObject, { decision, reason = "", updatedInput }: Verdict): CallAnswer | undefined {
   if (decision === "deny") return { block: true, blockReason: reason };
+  // OpenClaw spreads these over the call's own, so an argument goes only if it is named.
+  const unset = Object.fromEntries(droppedArguments(input, updatedInput).map((name) => [name, undefined]));
+  const params = updatedInput && { ...unset, ...updatedInput };
   if (decision !== "ask") return params && { params };
   const description = reason.slice(0, LONGEST_QUESTION) || "A hook asks whether this call may run.";
   return { params, requireApproval: { title: "Hookline", description } };

@@ -4,6 +4,7 @@ import type { Shell } from "../../model/tool-call.js";
 import { combine, type Verdict } from "../../model/verdict.js";
 import { PLATFORM_SHELL, readCall } from "../common/call.js";
 import { withPlainPatch } from "../common/plain-patch.js";
+import { droppedArguments } from "../common/rewrite.js";
 import { isFeedback } from "../common/turn.js";
 import { feedbackOf, type Link, type PluginAdapter, textOf } from "../plugin.js";
 import type { CallInput, OpenCodeHooks, OpenCodeHost } from "./host.js";
@@ -113,6 +114,7 @@ function hooksFor(host: OpenCodeHost, link: Link): OpenCodeHooks {
         const verdict = await judge(session, "tool.execute.before", { type: "PreToolUse", call }, { input, output });
         if (verdict.decision === "deny") return verdict;
         // OpenCode ignores a new object in place of the arguments.
+        for (const name of droppedArguments(output.args, verdict.updatedInput)) delete output.args[name];
         Object.assign(output.args, verdict.updatedInput);
         session.calls.set(input.callID, verdict.updatedInput ? callOf(input, output.args) : call);
         return verdict;

@@ -26,7 +26,7 @@ export function inputFor(
   return withRoles(tool, { ...input, [tool.editList]: list }, { path });
 }
 
-export function withRoles(tool: Tool, input: JsonObject, roles: Partial<Record<Role, string>>): JsonObject | undefined {
+function withRoles(tool: Tool, input: JsonObject, roles: Partial<Record<Role, string>>): JsonObject | undefined {
   const result = { ...input };
   for (const [role, value] of Object.entries(roles) as [Role, string | undefined][]) {
     const names = namesFor(tool, role);

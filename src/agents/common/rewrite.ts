@@ -1,0 +1,6 @@
+import type { JsonObject } from "../../model/json.js";
+
+/** The arguments that a rewrite takes out. An agent that merges the rewrite into the call would keep them. */
+export function droppedArguments(input: JsonObject, updatedInput: JsonObject | undefined): string[] {
+  return updatedInput ? Object.keys(input).filter((name) => !Object.hasOwn(updatedInput, name)) : [];
+}
