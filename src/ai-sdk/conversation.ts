@@ -29,7 +29,7 @@ export interface Conversation {
   readonly messages: readonly ModelMessage[];
   /** Works on a prompt until the turn is over. Rejects if the model fails. */
   send(prompt: string, options?: TurnOptions): Promise<Turn>;
-  /** Replaces the conversation with a summary. False if a hook prevented it. */
+  /** Replaces the conversation with a summary. False if a hook prevented it. Rejects if the model gives none. */
   compact(options?: TurnOptions): Promise<boolean>;
   /** Has a subagent, with a conversation of its own, work on a task. For a tool's `execute`. */
   delegate(task: string, options?: SubagentOptions): Promise<Turn>;

@@ -91,6 +91,7 @@ export class Loop {
       prepareStep: ({ model }) => ({ model: watchedModel(this.scope, model, "compaction") }),
       abortSignal,
     });
+    if (!text.trim()) throw new Error("The model's summary was empty, so the conversation was not compacted.");
     return text;
   }
 

@@ -81,6 +81,14 @@ describe.each(AGENTS)("%s", (agent) => {
     expect(told()).toMatch(/^The conversation so far.*The gist.*rules/s);
   });
 
+  test("an empty summary does not replace the conversation", async () => {
+    const messages = [{ role: "user", content: "Earlier." }];
+    const { conversation, payloads } = await converse(agent, { PostCompact: "" }, [" "], { messages });
+    await expect(conversation.compact()).rejects.toThrow(/summary was empty/);
+    expect(conversation.messages).toEqual(messages);
+    expect(payloads()).toEqual([]);
+  });
+
   test("a hook can prevent compaction", async () => {
     const PreCompact = says(agent === "codex" ? { continue: false } : { decision: "block", reason: "No" });
     const messages = [{ role: "user", content: "Earlier." }];
