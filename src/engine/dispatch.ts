@@ -119,7 +119,9 @@ function launch({ hook, payload }: Selected, options: DispatchOptions): Launch {
   }
 
   if (inBackground) answer();
-  activity.track((inBackground ? activity.inSlot(work) : work()).catch(fail), controller);
+  // The host may cancel in `onRunStart`, so the work starts only once a cancellation can reach it.
+  const working = Promise.resolve().then(() => (inBackground ? activity.inSlot(work) : work()));
+  activity.track(working.catch(fail), controller);
   return launched;
 }
 

@@ -99,6 +99,14 @@ describe.each(AGENTS)("%s", (agent) => {
     ]);
   });
 
+  test.each(["signal", "close"])("a hook that the host cancels as it starts does not run (%s)", async (way) => {
+    const stop = new AbortController();
+    const onRunStart = () => void (way === "close" ? engine.close() : stop.abort());
+    const { box, engine } = await engineWith(agent, on("PreToolUse", command("touch ran")), { onRunStart });
+    expect((await engine.dispatch("PreToolUse", BASH, { signal: stop.signal })).aborted).toBe(true);
+    expect(box.exists("ran")).toBe(false);
+  });
+
   test("a callback that throws rejects the dispatch, after the hooks have ended", async () => {
     const onRunStart = () => {
       throw new Error("the screen is gone");
