@@ -3,6 +3,9 @@ import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { configuredServers } from "../../src/engine/mcp-servers/connections.js";
 import { findServer } from "../../src/engine/mcp-servers/definitions.js";
+import { findInOtherAgent } from "../../src/engine/mcp-servers/other-agents.js";
+import { isAlive } from "../../src/process/kill.js";
+import { rootsOf } from "../../src/store/roots.js";
 import { serve } from "../support/model.js";
 import { CHECKOUT, type Sandbox, sandbox, writeFiles } from "../support/sandbox.js";
 
@@ -50,6 +53,16 @@ test("Claude Code prefers local to project to user servers, and expands variable
   expect(findServer("a", scopeOf(box, "claude-code")).args).toEqual(["t0ken", "fallback"]);
 });
 
+test.each([
+  ["gemini", ".gemini/settings.json", "mcpServers", ["t0ken", "t0ken", "fallback", "$UNSET", "{env:TOKEN}"]],
+  ["opencode", "opencode.json", "mcp", ["$TOKEN", "t0ken", "${UNSET:-fallback}", "$UNSET", "t0ken"]],
+])("a server of %s gets the variables in that agent's forms", async (agent, file, table, expanded) => {
+  const args = ["$TOKEN", "${TOKEN}", "${UNSET:-fallback}", "$UNSET", "{env:TOKEN}"];
+  const box = sandbox({ [file]: { [table]: { a: { command: "a", args } } } });
+  const scope = { ...scopeOf(box, "codex"), roots: rootsOf(box.env, box.system) };
+  expect((await findInOtherAgent("a", agent, scope)).args).toEqual(expanded);
+});
+
 test("a stdio server is started once, and ends with the connections", async () => {
   const box = sandbox({ ".mcp.json": { mcpServers: { echo: { command: process.execPath, args: [SERVER] } } } });
   const servers = connectionsOf(box, "claude-code");
@@ -59,6 +72,20 @@ test("a stdio server is started once, and ends with the connections", async () =
   const { pid } = client.transport;
   await servers.close();
   expect(() => process.kill(pid, 0)).toThrow();
+});
+
+test("a server that fails its handshake has ended by the time that is reported", async () => {
+  // It outlasts the end of its input, so only a signal ends it.
+  const script = `
+    require("node:fs").writeFileSync("pid", String(process.pid));
+    require("node:readline").createInterface(process.stdin).on("line", (line) => {
+      const error = { code: -32603, message: "not today" };
+      console.log(JSON.stringify({ jsonrpc: "2.0", id: JSON.parse(line).id, error }));
+    });
+    setTimeout(() => {}, 60_000);`;
+  const box = sandbox({ ".mcp.json": { mcpServers: { rude: { command: process.execPath, args: ["-e", script] } } } });
+  await expect(connectionsOf(box, "claude-code").connect("rude")).rejects.toThrow(/"rude".*not today/);
+  expect(isAlive(Number(box.read("pid")))).toBe(false);
 });
 
 test("an HTTP server gets its token", async () => {

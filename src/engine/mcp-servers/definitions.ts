@@ -1,12 +1,9 @@
 import path from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { messageOf, UserError } from "../../model/errors.js";
 import { asString, isObject, type JsonObject } from "../../model/json.js";
 import type { Environment } from "../../model/roots.js";
 import { ancestorsOf, findCheckout } from "../../store/project.js";
-import { readText } from "../../store/read.js";
-
-type Strings = Readonly<Record<string, string>>;
+import { commandOf, expandedIn, findTable, listIn, readConfig, type Strings, stringsIn } from "./entries.js";
 
 export type ServerDefinition =
   | {
@@ -50,7 +47,7 @@ function findInCodex(
     ...inProject.map((folder) => path.join(folder, ".codex")),
   ];
   const layers = folders
-    .map((folder) => tableAt(read(path.join(folder, "config.toml"), parseToml), "mcp_servers", name))
+    .map((folder) => findTable(readConfig(path.join(folder, "config.toml"), parseToml), "mcp_servers", name))
     .filter(isObject);
   const entry: JsonObject = Object.assign({}, ...layers);
   if (layers.length === 0 || entry.enabled === false) return undefined;
@@ -81,24 +78,22 @@ function findInCodex(
 }
 
 function findInClaudeCode(name: string, { cwd, home, env, projectTrusted }: ServerScope): ServerDefinition | undefined {
-  const user = read(path.join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"), JSON.parse);
-  const local = tableAt(user, "projects", (findCheckout(cwd) ?? cwd).replaceAll(path.sep, "/"));
+  const user = readConfig(path.join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"), JSON.parse);
+  const local = findTable(user, "projects", (findCheckout(cwd) ?? cwd).replaceAll(path.sep, "/"));
   if (listIn(local?.disabledMcpServers).includes(name)) return undefined;
   const shared = projectTrusted && !listIn(local?.disabledMcpjsonServers).includes(name) ? ancestorsOf(cwd) : [];
-  const entry = [local, ...shared.map((folder) => read(path.join(folder, ".mcp.json"), JSON.parse)), user]
-    .map((file) => tableAt(file, "mcpServers", name))
+  const entry = [local, ...shared.map((folder) => readConfig(path.join(folder, ".mcp.json"), JSON.parse)), user]
+    .map((file) => findTable(file, "mcpServers", name))
     .find(Boolean);
   if (!entry) return undefined;
 
   const expand = (text: string) =>
     text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (whole, variable, fallback) => env[variable] ?? fallback ?? whole);
-  const expandAll = (table: unknown) =>
-    Object.fromEntries(Object.entries(stringsIn(table)).map(([key, value]) => [key, expand(value)]));
   if (typeof entry.url === "string") {
     return {
       transport: entry.type === "sse" ? "sse" : "http",
       url: expand(entry.url),
-      headers: expandAll(entry.headers),
+      headers: expandedIn(entry.headers, expand),
     };
   }
   return {
@@ -106,38 +101,6 @@ function findInClaudeCode(name: string, { cwd, home, env, projectTrusted }: Serv
     command: expand(commandOf(entry, name)),
     args: listIn(entry.args).map(expand),
     cwd,
-    env: { ...env, CLAUDE_PROJECT_DIR: cwd, ...expandAll(entry.env) },
+    env: { ...env, CLAUDE_PROJECT_DIR: cwd, ...expandedIn(entry.env, expand) },
   };
-}
-
-export function read(file: string, parse: (text: string) => unknown): unknown {
-  const text = readText(file);
-  try {
-    return text === undefined ? undefined : parse(text);
-  } catch (error) {
-    throw new UserError(`${file} does not parse: ${messageOf(error).split("\n")[0]}`);
-  }
-}
-
-export function tableAt(document: unknown, ...keys: string[]): JsonObject | undefined {
-  const found = keys.reduce(
-    (table, key) => (isObject(table) && Object.hasOwn(table, key) ? table[key] : undefined),
-    document,
-  );
-  return isObject(found) ? found : undefined;
-}
-
-export function commandOf(entry: JsonObject, name: string): string {
-  if (typeof entry.command !== "string")
-    throw new UserError(`the definition of "${name}" has neither a command nor a url`);
-  return entry.command;
-}
-
-export function listIn(value: unknown): string[] {
-  return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
-}
-
-export function stringsIn(table: unknown): Strings {
-  const entries = isObject(table) ? Object.entries(table) : [];
-  return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
 }

@@ -1,0 +1,43 @@
+// Reading a server's entry, in any agent's configuration.
+import { messageOf, UserError } from "../../model/errors.js";
+import { isObject, type JsonObject } from "../../model/json.js";
+import { readText } from "../../store/read.js";
+
+export type Strings = Readonly<Record<string, string>>;
+
+/** Undefined for a missing file. */
+export function readConfig(file: string, parse: (text: string) => unknown): unknown {
+  const text = readText(file);
+  try {
+    return text === undefined ? undefined : parse(text);
+  } catch (error) {
+    throw new UserError(`${file} does not parse: ${messageOf(error).split("\n")[0]}`);
+  }
+}
+
+export function findTable(document: unknown, ...keys: string[]): JsonObject | undefined {
+  const found = keys.reduce(
+    (table, key) => (isObject(table) && Object.hasOwn(table, key) ? table[key] : undefined),
+    document,
+  );
+  return isObject(found) ? found : undefined;
+}
+
+export function commandOf(entry: JsonObject, name: string): string {
+  if (typeof entry.command !== "string")
+    throw new UserError(`the definition of "${name}" has neither a command nor a url`);
+  return entry.command;
+}
+
+export function listIn(value: unknown): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
+}
+
+export function stringsIn(table: unknown): Strings {
+  const entries = isObject(table) ? Object.entries(table) : [];
+  return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
+}
+
+export function expandedIn(table: unknown, expand: (text: string) => string): Strings {
+  return Object.fromEntries(Object.entries(stringsIn(table)).map(([key, value]) => [key, expand(value)]));
+}
