@@ -227,3 +227,16 @@ test("the home folder's secrets are kept however HOME is spelt", async () => {
   // A container's user without an account has this home.
   expect(isDefaultSecret("/.npmrc", "/")).toBe(true);
 });
+
+test("SQLite's long flags hide nothing that it reads from standard input", async () => {
+  await expectOutcomes(await guarded(), {
+    "echo 'DROP TABLE users;' | sqlite3 -batch app.db": "database.destroy",
+    "echo 'DROP TABLE users;' | duckdb -csv app.db": "database.destroy",
+    "echo 'DROP TABLE users;' | sqlite3 -cmd '.timeout 500' app.db": "database.destroy",
+    "touch setup.sql; echo 'DROP TABLE users;' | sqlite3 -init setup.sql app.db": "database.destroy",
+    "sqlite3 -cmd 'DROP TABLE users' app.db": "database.destroy",
+    "duckdb app.db -c 'DROP TABLE users'": "database.destroy",
+    "sqlite3 -json profile/app.db 'SELECT 1'": "pass",
+    "sqlite3 -json profile/app.db 'INSERT INTO t VALUES (1)'": "path.read-only",
+  });
+});

@@ -9,7 +9,7 @@ const UNPACKED = { recursive: true, manner: "some" } as const;
 export const archivePrograms = (): Programs => ({
   "tar gtar bsdtar": (call) => {
     const [first = "", ...rest] = call.args;
-    // In a cluster such as `-xfz`, and in the old form without a dash, the values follow the whole cluster.
+    // In the old form without a dash, as in `tar xfz a.tgz`, the values follow the whole cluster.
     const cluster = /^[a-zA-Z]+$/.test(first)
       ? [...first].flatMap((letter) => [`-${letter}`, ...("fC".includes(letter) ? rest.splice(0, 1) : [])])
       : [first];

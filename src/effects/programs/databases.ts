@@ -17,7 +17,11 @@ interface Client {
   /** The flags that give statements, and those that give a file of them. */
   readonly text: string;
   readonly file?: string;
+  /** Those of them whose statements come before standard input, not instead of it. */
+  readonly opening?: string;
   readonly valued?: string;
+  /** It spells long flags with one dash, so `-csv` is no cluster that holds `-c`. */
+  readonly hasNoClusters?: boolean;
   /** The operands after this many are statements. */
   readonly skips?: number;
   readonly classify?: (text: string) => Statement[];
@@ -32,7 +36,9 @@ export const databasePrograms = (): Programs => ({
   "sqlite3 sqlite duckdb litecli": client({
     text: "-cmd -c -s",
     file: "-init",
+    opening: "-cmd -init",
     valued: "-separator -nullvalue",
+    hasNoClusters: true,
     skips: 1,
   }),
   "sqlcmd snowsql": client({ text: "-Q -q --query", file: "-i -f", valued: "-S -d -U -P" }),
@@ -73,12 +79,16 @@ export const databasePrograms = (): Programs => ({
   },
 });
 
-function client({ text, file = "", valued = "", skips, classify = sqlStatements }: Client): Program {
+function client(row: Client): Program {
+  const { text, file = "", opening = "", valued = "", hasNoClusters, skips, classify = sqlStatements } = row;
+  const flags = `${text} ${file} ${valued}`;
   return (call) => {
-    const options = new Options(call.args, `${text} ${file} ${valued}`);
+    const args = call.args.filter((arg) => !hasNoClusters || !/^-[a-z]{2,}$/.test(arg) || isOneOf(arg, flags));
+    const options = new Options(args, flags);
     const given = [...options.values(text), ...(skips === undefined ? [] : options.operands.slice(skips))];
     const scripts = [...given, ...options.values(file).map((each) => call.open(each)())];
-    const statements = (scripts.length > 0 ? scripts : [call.stdin()]).flatMap((script): Statement[] =>
+    const readsInput = scripts.length === options.values(opening).length;
+    const statements = (readsInput ? [...scripts, call.stdin()] : scripts).flatMap((script): Statement[] =>
       script === UNKNOWN
         ? [{ effect: "write", verb: "a script", targets: [] }]
         : classify(readable(withClientCommands(call, script))),
