@@ -10,6 +10,7 @@ import { configOf } from "../install/inspect/listing.js";
 import type { Visit } from "../install/trust/visit.js";
 import type { AgentName } from "../model/agent.js";
 import { statOf } from "../store/read.js";
+import { keysOf } from "./finding.js";
 import { formatOf } from "./sources/document.js";
 import { pluginAgentsAt } from "./sources/identify.js";
 import { type DeclarativeAgent, loadSource, type Origin, type Source } from "./sources/source.js";
@@ -126,6 +127,11 @@ function pluginPlaces(pluginRoot: string): Place[] {
     const usual = agent === "codex" && declared.length > 0 ? [] : [path.join(pluginRoot, DEFAULT_PLUGIN_HOOKS)];
     return [...usual, ...declared].map((file): Place => ({ agent, file, scope: "plugin", pluginRoot }));
   });
+}
+
+/** Where a remark about a listed hook points. */
+export function placeOfHook({ agent, source, path }: ListedHook) {
+  return { agent, file: source, keys: keysOf(path) };
 }
 
 /** The first item of each name. */

@@ -1,11 +1,11 @@
 // What the agent makes of the things that a hook prints.
 import { parseObject } from "../../model/json.js";
 import { isInvented, isJson, lossesIn, readAs, stdoutOf } from "../code/answer.js";
-import { type Code, type Ending, search, UNKNOWN } from "../code/code.js";
+import { type Code, search, UNKNOWN } from "../code/code.js";
 import type { Remark, Rule } from "../rule.js";
 import type { Entry } from "../sources/entries.js";
 import { listed, titleOf } from "../wording.js";
-import { codesByHook } from "./reach.js";
+import { eachEnding } from "./reach.js";
 
 const STOPS = ["Stop", "SubagentStop"];
 
@@ -133,34 +133,6 @@ const plainTextOnStop: Rule = {
 };
 
 export const ANSWER_RULES = [inventedOutputField, answerVoided, answerIgnored, plainTextOnStop];
-
-/** A check of each way in which each hook can end. The gravest remark about a hook is kept. */
-export function eachEnding(check: (ending: Ending, entry: Entry, code: Code) => Remark | undefined) {
-  return (entries: readonly Entry[]): Remark[] =>
-    codesByHook(entries).flatMap(([entry, codes]) => {
-      const remarks = codes
-        .filter((code) => isHeard(code, entry))
-        .flatMap((code) =>
-          code.endings.flatMap((ending) => {
-            const remark = check(ending, entry, code);
-            return remark ? { ...remark, ...(servesSeveralAgents(code) && { severity: "note" as const }) } : [];
-          }),
-        );
-      const remark = remarks.find(({ severity }) => severity !== "note") ?? remarks[0];
-      return remark ? { ...remark, keys: [...entry.keys, "command"] } : [];
-    });
-}
-
-/** What an inner program prints and exits with counts only if the command passes it on as it is. */
-function isHeard(code: Code, { command }: Entry): boolean {
-  if (!command?.shell || code === command.codes[0]) return true;
-  return !/\$\((?!git )|[|;]|(?<!2)>/.test(command.text.replace(/'[^']*'|(?<= -[ce] )"(?:\\.|[^"\\])*"/g, ""));
-}
-
-/** Such a script has an answer for each agent, and which one this agent gets cannot be told. */
-function servesSeveralAgents(code: Code): boolean {
-  return code.script !== undefined && /(?<![./])\b(?:codex|copilot|gemini|cursor_)(?![\w-]*\/)/i.test(code.text);
-}
 
 /** Gemini CLI and Hermes, given Claude Code's answers. */
 function foreignAnswer(text: string, entry: Entry, code: Code): Remark | undefined {

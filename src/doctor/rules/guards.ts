@@ -10,8 +10,7 @@ import { isMoment } from "../sources/events.js";
 import { MAIN_TOOLS, TOOLS, testOf } from "../sources/matching.js";
 import { dialectOf } from "../sources/source.js";
 import { titleOf } from "../wording.js";
-import { eachEnding } from "./answers.js";
-import { codesByHook } from "./reach.js";
+import { codesByHook, eachEnding } from "./reach.js";
 
 const SAYS_BLOCKED = /\b(?:block|den(?:y|ied)|refus|forbid|not allowed)/i;
 const LOOP_GUARD =

@@ -4,7 +4,7 @@ import { listOf } from "../../agents/common/handlers.js";
 import { dshPatchFile } from "../../agents/dsh/setup.js";
 import { opencodeLoader } from "../../agents/opencode/setup.js";
 import { SCOPES } from "../../agents/setup.js";
-import { entriesIn, readOwnRecord, tableAt } from "../../engine/config/files.js";
+import { entriesIn, readAgentRecord, tableAt } from "../../engine/config/files.js";
 import { asString, isObject, type JsonObject } from "../../model/json.js";
 import { search } from "../code/code.js";
 import { scriptReader } from "../code/scripts.js";
@@ -91,7 +91,7 @@ function misplacedFiles({ visit: { project, roots }, agents, sources }: Survey):
   return WRONG_PLACES.filter(({ agent }) => agents.includes(agent)).flatMap(({ agent, names, right }) =>
     [project.root, roots.home]
       .flatMap((root) => names.map((name) => path.join(root, name)))
-      .filter((file) => holdsHooks(readOwnRecord(file)) && !sources.some((source) => source.file === file))
+      .filter((file) => holdsHooks(readAgentRecord(file)) && !sources.some((source) => source.file === file))
       .map((file) => ({
         file,
         agent,
@@ -142,7 +142,7 @@ async function bridgedFiles({ visit, agents }: Survey): Promise<string[]> {
 }
 
 function capitalisedMatchers(file: string): PlacedRemark[] {
-  const hooks = tableAt(readOwnRecord(file), "hooks");
+  const hooks = tableAt(readAgentRecord(file), "hooks");
   return ["PreToolUse", "PostToolUse"].flatMap((event) =>
     listOf(hooks[event]).flatMap((group, index) => {
       const matcher = (isObject(group) && asString(group.matcher)) || "";

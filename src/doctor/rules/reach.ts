@@ -1,4 +1,6 @@
-import type { Code } from "../code/code.js";
+// Which of a hook's code the agent hears from.
+import type { Code, Ending } from "../code/code.js";
+import type { Remark } from "../rule.js";
 import type { Entry } from "../sources/entries.js";
 
 /**
@@ -14,4 +16,32 @@ export function codesByHook(entries: readonly Entry[]): [Entry, Code[]][] {
     [...events].flatMap(([code, { size }]) => (size === 1 && !code.text.includes("hook_event_name") ? code : [])),
   );
   return entries.map((entry) => [entry, entry.command?.codes.filter((code) => own.has(code)) ?? []]);
+}
+
+/** A check of each way in which each hook can end. The gravest remark about a hook is kept. */
+export function eachEnding(check: (ending: Ending, entry: Entry, code: Code) => Remark | undefined) {
+  return (entries: readonly Entry[]): Remark[] =>
+    codesByHook(entries).flatMap(([entry, codes]) => {
+      const remarks = codes
+        .filter((code) => isHeard(code, entry))
+        .flatMap((code) =>
+          code.endings.flatMap((ending) => {
+            const remark = check(ending, entry, code);
+            return remark ? { ...remark, ...(servesSeveralAgents(code) && { severity: "note" as const }) } : [];
+          }),
+        );
+      const remark = remarks.find(({ severity }) => severity !== "note") ?? remarks[0];
+      return remark ? { ...remark, keys: [...entry.keys, "command"] } : [];
+    });
+}
+
+/** What an inner program prints and exits with counts only if the command passes it on as it is. */
+function isHeard(code: Code, { command }: Entry): boolean {
+  if (!command?.shell || code === command.codes[0]) return true;
+  return !/\$\((?!git )|[|;]|(?<!2)>/.test(command.text.replace(/'[^']*'|(?<= -[ce] )"(?:\\.|[^"\\])*"/g, ""));
+}
+
+/** Such a script has an answer for each agent, and which one this agent gets cannot be told. */
+function servesSeveralAgents(code: Code): boolean {
+  return code.script !== undefined && /(?<![./])\b(?:codex|copilot|gemini|cursor_)(?![\w-]*\/)/i.test(code.text);
 }

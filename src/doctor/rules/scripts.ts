@@ -3,9 +3,9 @@ import path from "node:path";
 import { isOnPath } from "../../install/targets.js";
 import { type Command, isRelative } from "../code/command.js";
 import type { Remark, Rule } from "../rule.js";
+import { placeOfHook } from "../survey.js";
 import { titleOf } from "../wording.js";
 import { afterFailure } from "./paths.js";
-import { at } from "./states.js";
 
 const scriptMissing: Rule = {
   id: "script-missing",
@@ -90,7 +90,7 @@ const programMissing: Rule = {
       const program = /^(\w[\w.-]*)(?: [^|;&\n]*)?$/.exec(line)?.[1];
       if (!program || hook.state === "skipped" || SHELL_BUILTINS.test(program) || isOnPath(program, visit.env))
         return [];
-      const { keys, ...place } = at(hook);
+      const { keys, ...place } = placeOfHook(hook);
       const message = `${program} is not on PATH here. Unless ${titleOf(hook)} finds it, the hook fails.`;
       return { ...place, keys: [...keys, "command"], mark: { text: program }, message, fix: "Install it." };
     }),

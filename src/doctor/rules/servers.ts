@@ -3,15 +3,14 @@ import path from "node:path";
 import { callsHookline } from "../../agents/common/entries.js";
 import { listOf } from "../../agents/common/handlers.js";
 import type { McpHandler } from "../../dialects/hook.js";
-import { readOwnRecord, tableAt } from "../../engine/config/files.js";
+import { readAgentRecord, tableAt } from "../../engine/config/files.js";
 import type { ListedHook } from "../../engine/config/listing.js";
 import { findServer } from "../../engine/mcp-servers/definitions.js";
 import { UserError } from "../../model/errors.js";
 import { isObject, type JsonObject } from "../../model/json.js";
 import type { PlacedRemark, Rule } from "../rule.js";
-import { distinct, type Survey } from "../survey.js";
+import { distinct, placeOfHook, type Survey } from "../survey.js";
 import { titleOf } from "../wording.js";
-import { at } from "./states.js";
 
 type ServedHook = ListedHook & { readonly handler: McpHandler };
 
@@ -106,12 +105,12 @@ function settingsOf({ agent }: ServedHook, { sources, visit: { env, roots, proje
     .map(({ data }) => data)
     .filter(isObject);
   if (agent === "codex") return files;
-  const record = readOwnRecord(path.join(env.CLAUDE_CONFIG_DIR || roots.home, ".claude.json"));
+  const record = readAgentRecord(path.join(env.CLAUDE_CONFIG_DIR || roots.home, ".claude.json"));
   return [...files, tableAt(tableAt(record, "projects"), project.root.replaceAll(path.sep, "/"))];
 }
 
 function remarkOn(hook: ServedHook, field: string, cause: string, fix: string): PlacedRemark {
-  const { keys, ...place } = at(hook);
+  const { keys, ...place } = placeOfHook(hook);
   const effect = refuses(hook) ? "refuses every matching call" : "goes on without the hook";
   return {
     ...place,

@@ -4,12 +4,11 @@ import { hasConsent } from "../../agents/hermes/setup.js";
 import type { HookState, ListedHook } from "../../engine/config/listing.js";
 import { asString } from "../../model/json.js";
 import type { KeyPath } from "../../store/toml-lines.js";
-import { keysOf } from "../finding.js";
 import type { PlacedRemark, Remark, Rule } from "../rule.js";
 import { countHooks, groupsOf } from "../sources/entries.js";
 import type { DeclarativeAgent, Source } from "../sources/source.js";
 import { valueIn } from "../sources/source.js";
-import { distinct, type Survey } from "../survey.js";
+import { distinct, placeOfHook, type Survey } from "../survey.js";
 import { counted, titleOf } from "../wording.js";
 
 const REVIEW = "Run `hookline trust`, or review it under /hooks in Codex.";
@@ -32,7 +31,7 @@ const untrustedProject: Rule = {
   personal: true,
   site: (survey) =>
     distinct(inState(survey, "untrusted-project"), ({ source }) => source).map((hook) => ({
-      ...at(hook),
+      ...placeOfHook(hook),
       keys: ["hooks"],
       message: "Codex does not trust this project, so it skips these hooks without a word.",
       fix: "Run `hookline trust`.",
@@ -46,7 +45,7 @@ const untrustedHook: Rule = {
   personal: true,
   site: (survey) => [
     ...inState(survey, "untrusted").map((hook) => ({
-      ...at(hook),
+      ...placeOfHook(hook),
       message: "Nobody has reviewed this hook, so Codex skips it without a word.",
       fix: REVIEW,
     })),
@@ -61,7 +60,7 @@ const modifiedHook: Rule = {
   personal: true,
   site: (survey) =>
     inState(survey, "modified").map((hook) => ({
-      ...at(hook),
+      ...placeOfHook(hook),
       message:
         "Codex trusted something else at this position: the hook has changed, or moved. It skips it without a word.",
       fix: REVIEW,
@@ -92,7 +91,7 @@ const hooksSwitchedOff: Rule = {
             })),
       ),
       ...distinct(elsewhere, ({ source }) => source).map((hook) => ({
-        ...at(hook),
+        ...placeOfHook(hook),
         keys: ["hooks"],
         message: `${titleOf(hook)} runs none of these hooks: ${hook.reason}.`,
         fix: "Have that setting removed.",
@@ -108,7 +107,7 @@ const hookDisabled: Rule = {
   personal: true,
   site: (survey) =>
     inState(survey, "disabled").map((hook) => ({
-      ...at(hook),
+      ...placeOfHook(hook),
       message: "This hook is switched off under hooks.state, so Codex skips it.",
       fix: `Run \`hookline enable ${hook.key?.split(":").slice(-3).join(":")}\`, or remove the hook.`,
     })),
@@ -148,10 +147,6 @@ export const STATE_RULES = [
   hookDisabled,
   notLoadedFromSubfolder,
 ];
-
-export function at({ agent, source, path }: ListedHook) {
-  return { agent, file: source, keys: keysOf(path) };
-}
 
 function inState({ hooks }: Survey, state: HookState): ListedHook[] {
   return hooks.filter((hook) => hook.state === state);

@@ -7,7 +7,7 @@ import {
 import { parseClaudeCodeFrontmatter } from "../../dialects/claude-code/frontmatter.js";
 import type { ParsedHook } from "../../dialects/hook.js";
 import { asString, isObject, type JsonObject } from "../../model/json.js";
-import { entriesIn, loadFile, readOwnRecord, tableAt } from "./files.js";
+import { entriesIn, loadFile, readAgentRecord, tableAt } from "./files.js";
 import type { HookScope, Search } from "./listing.js";
 import { DEFAULT_PLUGIN_HOOKS, readManifest } from "./plugin-manifest.js";
 
@@ -20,7 +20,7 @@ export interface ClaudeCodeLayer extends ClaudeCodeFile {
 
 /** The hooks of the installed plugins that `enabled` switches on, and of the host's plugin folders. */
 export async function loadPlugins(search: Search, enabled: JsonObject): Promise<ClaudeCodeLayer[]> {
-  const installed = tableAt(readOwnRecord(path.join(search.agentHome, "plugins/installed_plugins.json")), "plugins");
+  const installed = tableAt(readAgentRecord(path.join(search.agentHome, "plugins/installed_plugins.json")), "plugins");
   const fromSettings = Object.keys(enabled).flatMap((id) => {
     const copies = [installed[id]].flat().filter(isObject);
     const copy = copies.find(({ projectPath }) => projectPath === search.cwd) ?? copies[0];

@@ -5,7 +5,7 @@ import type { ParsedHook } from "../../dialects/hook.js";
 import type { JsonObject } from "../../model/json.js";
 import { ancestorsOf, findCheckout, mainCheckoutOf } from "../../store/project.js";
 import { type ClaudeCodeLayer, loadPlugins, loadSkills, loadSubagents } from "./claude-code-extensions.js";
-import { entriesIn, loadFile, readOwnRecord, realPathOf, tableAt } from "./files.js";
+import { entriesIn, loadFile, readAgentRecord, realPathOf, tableAt } from "./files.js";
 import {
   type Discovery,
   type HookScope,
@@ -69,7 +69,7 @@ function managedFolder(systemRoot: string): string {
 function projectOf(search: Search): ProjectTrust {
   const isMoved = search.agentHome !== path.join(search.home, ".claude");
   const projects = tableAt(
-    readOwnRecord(path.join(isMoved ? search.agentHome : search.home, ".claude.json")),
+    readAgentRecord(path.join(isMoved ? search.agentHome : search.home, ".claude.json")),
     "projects",
   );
   const cwd = realPathOf(search.cwd);

@@ -36,7 +36,7 @@ export async function loadFile<Parsed>(
 }
 
 /** A JSON file that the agent keeps for itself. Like the agent, we take a damaged one for empty. */
-export function readOwnRecord(file: string): JsonObject {
+export function readAgentRecord(file: string): JsonObject {
   return orElse(() => parseObject(readText(file) ?? ""), undefined) ?? {};
 }
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isObject, type JsonObject } from "../../model/json.js";
-import { readOwnRecord } from "./files.js";
+import { readAgentRecord } from "./files.js";
 
 export const DEFAULT_PLUGIN_HOOKS = "hooks/hooks.json";
 
@@ -17,7 +17,7 @@ export interface Manifest {
 export function readManifest(root: string, folders: readonly string[]): Manifest | undefined {
   const file = folders.map((folder) => path.join(root, folder, "plugin.json")).find((each) => fs.existsSync(each));
   if (!file) return undefined;
-  const { name, hooks } = readOwnRecord(file);
+  const { name, hooks } = readAgentRecord(file);
   const declared = [hooks].flat();
   const files = declared.filter((entry) => typeof entry === "string").map((entry) => path.join(root, entry));
   const isInside = (each: string) => each.startsWith(path.join(root, path.sep));
