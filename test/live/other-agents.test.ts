@@ -159,3 +159,18 @@ test.runIf(canRun("openclaw"))("openclaw's patches are judged, with its own form
   await DRIVERS.openclaw(box, { steps: [adding("@profile/new.md"), adding("@b.txt")] });
   expect(["profile/new.md", "b.txt"].map(box.exists)).toEqual([false, true]);
 });
+
+for (const [agent, tool, folder] of [
+  ["opencode", "bash", "workdir"],
+  ["openclaw", "exec", "workdir"],
+  ["gemini", "run_shell_command", "dir_path"],
+]) {
+  test.runIf(canRun(agent))(`${agent} makes a call without the argument that a hook took out`, async () => {
+    const kept = { command: "touch made", ...(agent !== "openclaw" && { description: "Make a file." }) };
+    const answer = { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: kept } };
+    const policy = `[[hook]]\nevent = "PreToolUse"\nmatcher = "${tool}"\ncommand = "cat answer.json"\n`;
+    const box = await installedProject({ "hookline.toml": policy, "answer.json": answer, "sub/a.txt": "" }, { agent });
+    await DRIVERS[agent](box, { steps: [{ tool, input: { ...kept, [folder]: path.join(box.project, "sub") } }] });
+    expect(["made", "sub/made"].map(box.exists)).toEqual([true, false]);
+  });
+}
