@@ -9,10 +9,13 @@ import { rootsOf } from "../store/roots.js";
 declare const BUILD_HASH: string;
 
 const MAIN = "./per-call.cjs";
+/** Another build's cache may still be in use, as with two versions of Node. */
+const CACHE_LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** Runs the per-call bundle and its parts from V8's code cache, which spares compiling them on every tool call. */
 export async function runPerCallBundle(args: readonly string[]): Promise<number> {
-  const folder = pathIn(rootsOf(process.env).cache, "code", `${BUILD_HASH}-${process.versions.v8}-${process.arch}`);
+  const caches = pathIn(rootsOf(process.env).cache, "code");
+  const folder = pathIn(caches, `${BUILD_HASH}-${process.versions.v8}-${process.arch}`);
   const loaded = new Map<string, unknown>();
   const uncached = new Map<string, vm.Script>();
 
@@ -21,18 +24,17 @@ export async function runPerCallBundle(args: readonly string[]): Promise<number>
     if (loaded.has(name)) return loaded.get(name);
     const filename = pathIn(__dirname, name.slice(2));
     const cachedData = readCache(pathIn(folder, name.slice(2)));
+    if (uncached.size > 0) setV8Flag("--sparkplug");
     const script = new vm.Script(fs.readFileSync(filename, "utf8"), { filename, cachedData });
-    if (!cachedData || script.cachedDataRejected) {
-      uncached.set(name, script);
-      setV8Flag("--no-sparkplug");
-    }
+    if (!cachedData || script.cachedDataRejected) uncached.set(name, script);
+    if (uncached.size > 0) setV8Flag("--no-sparkplug");
     const bundle = { exports: {} };
     script.runInThisContext()(bundle, load, filename);
     loaded.set(name, bundle.exports);
     return bundle.exports;
   }
 
-  const { main, warmUp, warmUpParts } = load(MAIN) as typeof PerCall;
+  const { main, warmUp, warmUpParts, removeOlderThan } = load(MAIN) as typeof PerCall;
   const exitCode = await main(args, folder);
   // Nobody waits for background work.
   if (args[0] === "background" || uncached.size === 0) return exitCode;
@@ -48,6 +50,7 @@ export async function runPerCallBundle(args: readonly string[]): Promise<number>
       await warmUp(scratch);
       save();
       await warmUpParts(scratch);
+      removeOlderThan(caches, Date.now() - CACHE_LIFETIME_MS);
     }
     save();
   } catch {
@@ -58,7 +61,7 @@ export async function runPerCallBundle(args: readonly string[]): Promise<number>
 
 /**
  * A cache remembers which functions Sparkplug compiled, and each later call would compile them again at once, which
- * costs more than it saves. So it is off while a cache is filled, and on again for saving: a cache records the flags.
+ * costs more than it saves. So it is off while a cache is filled, and on again for loading and saving: a cache records the flags.
  */
 function setV8Flag(flag: string): void {
   process.getBuiltinModule("node:v8").setFlagsFromString(flag);

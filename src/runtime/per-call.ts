@@ -8,6 +8,7 @@ import { optionIn } from "./arguments.js";
 import { PAYLOAD_LIMIT, refuseInput, respond, TOO_LARGE } from "./respond.js";
 import { readInput, writeAll } from "./stdio.js";
 
+export { removeOlderThan } from "../store/session.js";
 export { warmUp, warmUpParts } from "./warm-up.js";
 
 /** `hookline hook` and `hookline background`. `cacheFolder` is this build's own. Gives the exit code. */

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { Budget } from "../../src/effects/budget.js";
-import { parsePowerShell } from "../../src/effects/powershell/limits.js";
+import { parsePowerShell } from "../../src/effects/powershell/parse.js";
 import { constant } from "../../src/effects/powershell/syntax.js";
 import { POWERSHELL } from "../effects/windows-examples.js";
 import { FIXTURES, scratchFolder } from "../support/sandbox.js";

@@ -165,6 +165,23 @@ describe("an event is handled once", () => {
 });
 
 describe("start-up", () => {
+  test("another build's cache goes once it is old", async () => {
+    const box = sandbox();
+    const folder = path.join(placeOf(box).roots.cache, "code");
+    writeFiles(folder, { "old/per-call.cjs": "", "recent/per-call.cjs": "" });
+    fs.utimesSync(path.join(folder, "old"), 0, 0);
+    await box.hook("codex", shellCall("ls"));
+    expect(["old", "recent"].filter((name) => fs.existsSync(path.join(folder, name)))).toEqual(["recent"]);
+  });
+
+  test("an installation that has lost its bundle refuses tool calls, and nothing else", async () => {
+    const box = sandbox({ "hookline.cjs": fs.readFileSync(BIN, "utf8") });
+    const send = (payload: object) =>
+      box.run(process.execPath, ["hookline.cjs", "hook", "--agent", "codex"], { input: JSON.stringify(payload) });
+    expect(await send(shellCall("ls"))).toMatchObject({ code: 2, stderr: expect.stringContaining("cannot start") });
+    expect(await send({ hook_event_name: "Stop" })).toMatchObject({ code: 1 });
+  });
+
   test("a damaged code cache is replaced", async () => {
     const box = sandbox();
     await box.hook("codex", shellCall("ls"));
