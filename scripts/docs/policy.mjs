@@ -19,7 +19,7 @@ For completion in an editor, point it at the JSON Schema, \`dist/hookline.schema
 
 ## Mistakes
 
-Each is reported with its file and line. A file may be up to 1 MiB of UTF-8; a BOM and CRLF make no difference.
+Each is reported with its file and line. A file may be up to 1 MiB of UTF-8; a BOM and CRLF make no difference. A value in another encoding is a mistake, and so is a no-break space in a path or command; in a pattern, \`?\` matches one.
 
 | Mistake | What happens |
 | --- | --- |

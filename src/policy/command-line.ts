@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { text } from "./fields.js";
+import { exactText } from "./fields.js";
 
 /** What stands for names in a check's command: all the files, one file at a time, or their folders. */
 export type Placeholder = "files" | "file" | "dirs";
@@ -20,7 +20,7 @@ export function withArguments(command: string, reference: string): string {
 /** A command for the system's shell, which may hold one of `allowed`. */
 export function commandLine(allowed: readonly Placeholder[]) {
   return v.pipe(
-    text(),
+    exactText(),
     v.rawCheck<string>(({ dataset, addIssue }) => {
       const message = dataset.typed && mistakeIn(dataset.value, allowed);
       if (message) addIssue({ message });

@@ -14,10 +14,18 @@ export function text() {
   return v.pipe(v.string(), v.trim(), v.nonEmpty("expected some text, found none"));
 }
 
+/** A path or command, in which the no-break space of a text copied from a web page would pass for a plain one. */
+export function exactText() {
+  return v.pipe(
+    text(),
+    v.check((value) => !value.includes("\u00a0"), "found a no-break space (U+00A0); type a plain space in its place"),
+  );
+}
+
 /** A path or glob, with either kind of separator. */
 export function pathPattern() {
   return v.pipe(
-    text(),
+    exactText(),
     v.transform((pattern) => pattern.replaceAll("\\", "/")),
     v.check(
       (pattern) => !/\p{Cc}/u.test(pattern),

@@ -63,8 +63,10 @@ export function formatProblem({ file, line, path, message }: Problem): string {
 /** Why TOML does not parse, with the cure for the slips that editors and keyboards cause. */
 export function describeTomlError(error: TomlError, text: string): string {
   if (text.includes("\0")) return "expected UTF-8 text; this file seems to be UTF-16, so save it as UTF-8";
+  const line = text.split(/\r?\n/)[error.line - 1] ?? "";
+  if (line.includes("\r")) return "a line ends in a carriage return alone; save the file with LF or CRLF line ends";
+  if (/^\s*```/.test(line)) return "not valid TOML: this line is a Markdown fence, so delete it and its twin";
   const cause = (error.message.split("\n")[0] ?? "").replace("Invalid TOML document: ", "");
-  const line = text.split("\n")[error.line - 1] ?? "";
   const lookalike = /[“”‘’，＝［］\u00a0\u3000]/.exec(line)?.[0];
   const hint = /escape/.test(cause)
     ? "; in a path write / for \\, or use 'single quotes'"

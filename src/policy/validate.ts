@@ -41,7 +41,10 @@ export function validate<Schema extends v.GenericSchema>(
   path: KeyPath = [],
 ): Validated<v.InferOutput<Schema>> {
   const unknownKeys: Mistake[] = [];
-  const result = v.safeParse(schema, withoutUnknownKeys(schema, data, path, unknownKeys));
+  const known = withoutUnknownKeys(schema, data, path, unknownKeys);
+  const garbled = garbledIn(known, path);
+  if (garbled.length > 0) return { errors: garbled, unknownKeys };
+  const result = v.safeParse(schema, known);
   if (result.success) return { value: result.output, errors: [], unknownKeys };
   const errors = result.issues.map((issue) => ({
     path: [...path, ...(issue.path ?? []).map(({ key }) => key as string | number)],
@@ -79,6 +82,14 @@ function withoutUnknownKeys(schema: Composite, data: unknown, path: KeyPath, fou
       return [];
     }),
   );
+}
+
+/** A file in GBK or Latin-1 still parses, but a path in it would name nothing and so protect nothing. */
+function garbledIn(data: unknown, path: KeyPath): Mistake[] {
+  if (Array.isArray(data)) return data.flatMap((item, at) => garbledIn(item, [...path, at]));
+  if (isObject(data)) return Object.entries(data).flatMap(([key, value]) => garbledIn(value, [...path, key]));
+  const isGarbled = typeof data === "string" && data.includes("\ufffd");
+  return isGarbled ? [{ path, message: "expected UTF-8 text, found another encoding; save the file as UTF-8" }] : [];
 }
 
 function entriesOf(schema: Composite): Composite["entries"] {

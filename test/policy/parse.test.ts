@@ -42,6 +42,16 @@ test.each([
   ['[guard]\nread_only = ["docs\\private"]', /^fatal f:2: .*write \/ for \\/],
   ['[guard]\nread_only = ["docs\\notes"]', /^fatal f:2: .*write \/ instead of \\/],
   ["[guard]\nread_only = [“a”]", /^fatal f:2: .*U\+201C/],
+  [
+    Buffer.from('[guard]\nsecret = ["café"]', "latin1").toString(),
+    /^fatal f:2: guard.secret\[0\]: .*save the file as UTF-8/,
+  ],
+  ['[guard]\nread_only = ["my\u00a0docs"]', /^fatal f:2: .*no-break space/],
+  ['[[before_stop]]\nrun = "npm\u00a0test"', /^error f:2: .*no-break space/],
+  ['[[hook]]\nevent = "Stop"\ncommand = "sh\u00a0a.sh"', /^error f:3: .*no-break space/],
+  ["# Ours\r[guard]\r", /^fatal f:1: .*carriage return alone/],
+  ["[guard]\r\nread_only = [a]\r\n", /^fatal f:2: not valid TOML at column/],
+  ["```toml\n[guard]\n```\n", /^fatal f:1: .*Markdown fence/],
   [Buffer.from("\ufeff[guard]", "utf16le").toString(), /save it as UTF-8/],
 ])("%j names its cause", (text, problem) => {
   expect(told(text)).toEqual([expect.stringMatching(problem)]);
@@ -82,4 +92,8 @@ test("no text makes it throw", () => {
     fc.property(text, (policy) => parsePolicy(policy, "f").problems.every(({ line }) => line >= 1)),
     { seed: 1, numRuns: 5000 },
   );
+});
+
+test("a comment in another encoding does no harm", () => {
+  expect(told(Buffer.from("# café\n[guard]", "latin1").toString())).toEqual([]);
 });

@@ -38,6 +38,7 @@ test.each([
   [one('read = "a"', 'expect = "denied"', 'cwd = "gone"'), /:4: .*no folder/],
   [one('read = "a"', 'expect = "denied"', 'agents = ["claude"]'), /:4: .*"claude-code"/],
   [one('read = "profile\\test.md"', 'expect = "denied"'), /:2: .*write \/ instead of \\/],
+  [Buffer.from(one('command = "rm café"', 'expect = "denied"'), "latin1"), /:2: .*save the file as UTF-8/],
   [one("read = “a”"), /:2: not valid TOML.*U\+201C/],
   [Buffer.from(`\uFEFF${PLAN}`, "utf16le"), /save it as UTF-8/],
   [`#${" ".repeat(2 ** 20)}`, /larger than the limit of 1 MiB/],

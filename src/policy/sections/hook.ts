@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { parsePermissionRule } from "../../dialects/claude-code/matcher.js";
 import { AGENT_NAMES } from "../../model/agent.js";
 import type { EventType } from "../../model/event.js";
-import { optional, pathPattern, seconds, text } from "../fields.js";
+import { exactText, optional, pathPattern, seconds, text } from "../fields.js";
 import { STOP_EVENT_SECONDS } from "./before-stop.js";
 
 const TOOL_EVENTS = ["PreToolUse", "PermissionRequest", "PostToolUse", "PostToolUseFailure"] as const;
@@ -73,7 +73,10 @@ const keys = () =>
       v.picklist(["command", "http", "mcp_tool", "prompt", "agent"]),
       "The handler's type. Only `agent` has to be named: the other keys tell the rest.",
     ),
-    command: optional(text(), "A shell command that gets the event as JSON on stdin. It starts at the project root."),
+    command: optional(
+      exactText(),
+      "A shell command that gets the event as JSON on stdin. It starts at the project root.",
+    ),
     args: optional(v.array(v.string()), "With these, `command` is a program, and no shell is involved."),
     shell: optional(v.picklist(["bash", "powershell"]), "The shell for `command`."),
     async: optional(v.boolean(), "Run `command` in the background. It decides nothing, and is heard at a later event."),

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { optional, required, text } from "../fields.js";
+import { exactText, optional, required, text } from "../fields.js";
 
 const PROVIDER = 'Who answers: "anthropic", any "openai-compatible" endpoint, or a local "command".';
 
@@ -31,7 +31,7 @@ export const modelSection = () =>
     }),
     v.strictObject({
       provider: required(v.literal("command"), PROVIDER),
-      command: required(text(), "A shell command that reads the prompt on stdin and prints the answer."),
+      command: required(exactText(), "A shell command that reads the prompt on stdin and prints the answer."),
     }),
   ]);
 

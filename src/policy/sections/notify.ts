@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { optional, required, text } from "../fields.js";
+import { exactText, optional, required, text } from "../fields.js";
 
 const variable = () =>
   v.pipe(text(), v.regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable, not its value"));
@@ -48,7 +48,7 @@ export const notifySection = () =>
     telegram: optional(telegram(), "A Telegram chat, through a bot."),
     webhook: optional(webhook(), "Any HTTP endpoint."),
     command: optional(
-      text(),
+      exactText(),
       "A command. It gets the notification as JSON on stdin, and `HOOKLINE_TITLE` and `HOOKLINE_MESSAGE`.",
     ),
   });
