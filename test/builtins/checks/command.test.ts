@@ -21,6 +21,12 @@ describe.skipIf(process.platform === "win32")("a check", () => {
     expect(box.exists("pwned")).toBe(false);
   });
 
+  test("has npm keep its advice on upgrades out of the output", async () => {
+    const box = sandbox();
+    await run(box, "npm config get update-notifier > ../setting");
+    expect(linesOf(box, "setting")).toEqual(["false"]);
+  });
+
   test("gets each folder once, and more names than one command line holds", async () => {
     const box = sandbox();
     await run(box, "printf '%s\\n' {dirs} >> ../dirs", { files: ["a.go", "x/b.go", "x/c.go"] });

@@ -85,5 +85,7 @@ export function checkEnvironment(root: string, env: Environment, platform = proc
     FORCE_COLOR: undefined,
     // With no terminal to ask on, npx would download and run whichever package has a missing tool's name.
     npm_config_yes: env.npm_config_yes ?? "false",
+    // Its advice to upgrade npm would reach the model as part of a failure.
+    npm_config_update_notifier: "false",
   };
 }
