@@ -1,9 +1,12 @@
 import path from "node:path";
 import { Command, InvalidArgumentError } from "commander";
+import { nameMeant } from "../doctor/spelling.js";
 import { AGENT_NAMES, type AgentName, isAgentName } from "../model/agent.js";
 import type { Environment, Project, Roots } from "../model/roots.js";
 import { findProject } from "../store/project.js";
 import { rootsOf } from "../store/roots.js";
+
+export const USAGE_HINT = "(add --help for usage)";
 
 export interface CommonOptions {
   readonly systemRoot?: string;
@@ -25,7 +28,8 @@ export function command(name: string, description: string, ...examples: string[]
   return new Command(name)
     .description(description)
     .option("--system-root <dir>", "the folder under which etc/ is looked up")
-    .addHelpText("after", examplesText(examples));
+    .addHelpText("after", examplesText(examples))
+    .showHelpAfterError(USAGE_HINT);
 }
 
 export function examplesText(examples: readonly string[]): string {
@@ -38,8 +42,10 @@ export function placeOf({ systemRoot }: CommonOptions): Place {
 }
 
 export function parseAgent(name: string): AgentName {
-  if (!isAgentName(name)) throw new InvalidArgumentError(`The agents are ${AGENT_NAMES.join(", ")}.`);
-  return name;
+  if (isAgentName(name)) return name;
+  const meant = nameMeant(name, [...AGENT_NAMES, "claude"])?.replace(/^claude$/, "claude-code");
+  const guess = meant ? `Did you mean ${meant}? ` : "";
+  throw new InvalidArgumentError(`${guess}The agents are ${AGENT_NAMES.join(", ")}.`);
 }
 
 /** For `--agent a,b`, which may also be repeated. */

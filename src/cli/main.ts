@@ -3,6 +3,7 @@ import { codeOf, messageOf, UserError } from "../model/errors.js";
 import { VERSION } from "../model/version.js";
 import { visible } from "./output.js";
 import { createProgram } from "./program.js";
+import { onScreen } from "./wrap.js";
 
 /** Runs one command. Gives 0 for success, 1 for a finding or failure, and 2 for wrong usage. */
 export async function main(args: readonly string[]): Promise<number> {
@@ -18,9 +19,10 @@ export async function main(args: readonly string[]): Promise<number> {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     const isExpected = error instanceof UserError || (error instanceof Error && "syscall" in error);
     const trace = error instanceof Error ? error.stack : error;
-    process.stderr.write(
-      isExpected ? `hookline: ${visible(messageOf(error))}\n` : `hookline ${VERSION} hit a bug:\n${trace}\n`,
-    );
+    const report = isExpected
+      ? onScreen(`hookline: ${visible(messageOf(error))}`, process.stderr)
+      : `hookline ${VERSION} hit a bug:\n${trace}`;
+    process.stderr.write(`${report}\n`);
     return 1;
   }
 }

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { VERSION } from "../model/version.js";
-import { examplesText } from "./command.js";
+import { examplesText, USAGE_HINT } from "./command.js";
 import { allowCommand } from "./commands/allow.js";
 import { doctorCommand } from "./commands/doctor.js";
 import { explainCommand } from "./commands/explain.js";
@@ -46,8 +46,8 @@ export function createProgram(): Command {
     .description("Write an agent hook once, run it in every coding agent, and prove that it fires.")
     .version(VERSION)
     .addHelpText("after", examplesText(["hookline init", "hookline explain 'git reset --hard'"]))
-    .showHelpAfterError("(add --help for usage)")
+    .showHelpAfterError(USAGE_HINT)
     .exitOverride();
-  for (const create of COMMANDS) program.addCommand(create().copyInheritedSettings(program));
+  for (const create of COMMANDS) program.addCommand(create().exitOverride());
   return program;
 }

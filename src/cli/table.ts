@@ -1,10 +1,13 @@
 import { stripVTControlCharacters } from "node:util";
 
-const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\u3000-\u303f\uff01-\uff60]/gu;
+const WIDE =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\u3000-\u303f\uff01-\uff60\p{Emoji_Presentation}]/gu;
+/** Drawn within the character before: an accent, or a further part of one emoji. */
+const JOINED = /\u200d\p{Extended_Pictographic}|[\p{Mn}\p{Me}\p{Cf}\p{Emoji_Modifier}]/gu;
 
 /** The columns that text takes up in a terminal. */
 export function widthOf(text: string): number {
-  return [...stripVTControlCharacters(text).replace(WIDE, "  ")].length;
+  return [...stripVTControlCharacters(text).normalize().replace(JOINED, "").replace(WIDE, "  ")].length;
 }
 
 /** Lines with their columns aligned. Cells may be coloured. */

@@ -18,6 +18,11 @@ export function wrap(text: string, width = pageWidth()): string {
     .join("\n");
 }
 
+/** Wraps only for a terminal, which would otherwise break a line inside a word. A pipe gets whole lines. */
+export function onScreen(text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  return stream.isTTY ? wrap(text, stream.columns || PAGE) : text;
+}
+
 function broken(line: string, width: number): string[] {
   const own = Math.min(line.length - line.trimStart().length, Math.floor(width / 2));
   const indent = " ".repeat(own > 0 ? own + 2 : 0);

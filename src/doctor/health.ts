@@ -18,6 +18,7 @@ import { UserError } from "../model/errors.js";
 import type { JsonObject } from "../model/json.js";
 import { policyFiles, readOwnLayer } from "../policy/layers.js";
 import { loadPolicy, type Policy } from "../policy/load.js";
+import { findCheckout, findProject } from "../store/project.js";
 import type { KeyPath } from "../store/toml-lines.js";
 import type { Survey } from "./survey.js";
 
@@ -68,10 +69,17 @@ function readHealth({ visit, agents }: Survey): Health {
     policy,
     policyFile: policyFiles(project, roots).project,
     commands: commandsOf(policyFiles(project, roots).project),
-    isInstalledAnywhere: all.length + broken.length > 0,
+    isInstalledAnywhere: all.length + broken.length > 0 || isInstalledAbove(visit),
     installed,
     unreadable: broken.length > 0 ? unreadableIn(visit, agents) : [],
   };
+}
+
+/** An agent started in a subfolder that has a policy of its own still loads the entries at the repository's root. */
+function isInstalledAbove(visit: Visit): boolean {
+  const checkout = findCheckout(visit.project.root);
+  if (!checkout || checkout === visit.project.root) return false;
+  return findInstallations({ ...visit, project: findProject(checkout) }, () => {}).length > 0;
 }
 
 function unreadableIn(visit: Visit, agents: readonly AgentName[]): Health["unreadable"] {

@@ -30,14 +30,14 @@ export function agentsInUse(site: Site): AgentName[] {
 }
 
 /** The agents that were named, else those in use or already installed. */
-export function targetsToInstall({ agent, scope }: Choice, site: Site): Target[] {
-  const inUse = agent ? [] : agentsInUse(site);
-  const found = (name: AgentName) => {
-    const target = targetOf(name, scope);
-    return hasScope(target) && (inUse.includes(name) || findInstallation(target, site));
-  };
-  const agents = agent ?? INSTALLABLE.filter(found);
-  return (agents.length > 0 ? agents : USUAL_AGENTS).map((name) => checked(targetOf(name, scope), site));
+export function targetsToInstall(choice: Choice, site: Site): Target[] {
+  const agents = agentsFor(choice, site);
+  return (agents.length > 0 ? agents : USUAL_AGENTS).map((name) => checked(targetOf(name, choice.scope), site));
+}
+
+/** No agent was named or found, so `targetsToInstall` gives the usual ones. */
+export function isGuess(choice: Choice, site: Site): boolean {
+  return agentsFor(choice, site).length === 0;
 }
 
 /** The agents that were named, else those that have Hookline. */
@@ -46,6 +46,15 @@ export function targetsInstalled({ agent, scope }: Choice, site: Site): Target[]
   return allTargets(site).filter(
     (target) => target.scope === targetOf(target.agent, scope).scope && findInstallation(target, site),
   );
+}
+
+function agentsFor({ agent, scope }: Choice, site: Site): readonly AgentName[] {
+  if (agent) return agent;
+  const inUse = agentsInUse(site);
+  return INSTALLABLE.filter((name) => {
+    const target = targetOf(name, scope);
+    return hasScope(target) && (inUse.includes(name) || findInstallation(target, site));
+  });
 }
 
 function targetOf(agent: AgentName, scope = setupOf(agent).scopes[0]): Target {

@@ -89,6 +89,15 @@ test("filters and the summary", async () => {
   expect((await box.hookline(["log", "--since", "01/02/2026"])).code).toBe(2);
 });
 
+test("a refusal is shown with the command that lifts it, however long its reason", async () => {
+  const box = sandbox();
+  const call = shellCall("git reset --hard");
+  await box.hook("codex", call);
+  const [, id] = /hookline allow (\w+)$/m.exec((await box.hookline(["log", "--verdict", "deny"])).stdout);
+  await box.hookline(["allow", id]);
+  expect((await box.hook("codex", call)).stdout).not.toContain("deny");
+});
+
 test("logged text cannot move the cursor", async () => {
   const box = sandbox();
   await box.hook("codex", shellCall("echo \x1b[2J"));

@@ -3,9 +3,10 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { widthOf } from "../../src/cli/table.js";
 import { policyTemplate } from "../../src/install/init/template.js";
 import { parsePolicy } from "../../src/policy/parse.js";
-import { type Sandbox, sandbox } from "../support/sandbox.js";
+import { type Sandbox, sandbox, shellCall } from "../support/sandbox.js";
 import {
   CLAUDE,
   CODEX,
@@ -123,6 +124,24 @@ describe.runIf(hasScript)("in a terminal", () => {
     expect(await answer(box, "init", "Which agents", " \r")).toBe(0);
     expect([CODEX, CLAUDE].map(box.exists)).toEqual([false, true]);
   });
+
+  test("no line is left for an 80-column screen to break", async () => {
+    const box = sandbox({ "package.json": { scripts: { test: "node --test" } }, "biome.json": {} }, { git: false });
+    await box.hook("codex", shellCall("git reset --hard"));
+    const commands = [
+      "init --yes",
+      "install --resident",
+      "trust --yes",
+      "explain 'cat .env'",
+      "list",
+      "log",
+      "allow x",
+    ];
+    const line = `stty cols 80; ${commands.map((each) => `hookline ${each} --system-root "$SYSTEM"`).join("; ")}`;
+    const { stdout } = await box.run("script", ["-qc", line, "/dev/null"], { env: { SYSTEM: box.system } });
+    expect(stdout).toMatch(/Proved:.*Resident:.*Trusted.*path\.secret.*will run.*git\.reset-hard.*no refused call/s);
+    expect(stdout.split("\r\n").filter((each) => widthOf(each) > 80)).toEqual([]);
+  }, 240_000);
 
   test("trust takes Enter for no", async () => {
     const box = sandbox({ [CODEX]: { hooks: { Stop: [group("theirs")] } } });

@@ -60,7 +60,9 @@ test("trust approves the server, where install does not", async () => {
   const local = () => JSON.parse(box.read(".claude/settings.local.json"));
   expect(await ok(box, "install", "--agent", "claude-code", "--resident")).toContain("asks before it starts");
   expect(local().enabledMcpjsonServers).toBeUndefined();
-  expect(await ok(box, "trust", "--yes")).toContain("approval to start Hookline's server");
+  const report = await ok(box, "trust", "--yes");
+  expect(report).toContain("approval to start Hookline's server");
+  expect(report).not.toContain("Run `hookline trust`");
   expect(local()).toMatchObject({ enabledMcpjsonServers: ["hookline"], disabledMcpjsonServers: ["other"] });
   expect(await ok(box, "install", "--agent", "claude-code", "--resident")).toContain("Every entry is in place");
   expect(await ok(box, "install", "--check")).not.toContain("asks before");

@@ -13,7 +13,7 @@ export function allowCommand(): Command {
       const refusal = readRefusal(id.trim().toLowerCase(), roots);
       if (!refusal) {
         throw new UserError(
-          `no refused call waits under the id "${id}". \`hookline log --verdict deny\` lists the refusals.`,
+          `no refused call waits under the id "${id}". \`hookline log --verdict deny\` lists the refusals, each with its \`hookline allow\` command.`,
         );
       }
       grant(refusal, roots, Date.now());

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { AGENT_NAMES, type AgentName } from "../../model/agent.js";
 import { type CommonOptions, command, parseAgents, placeOf } from "../command.js";
 import { print, printJson } from "../output.js";
+import { onScreen } from "../wrap.js";
 
 interface ListOptions extends CommonOptions {
   readonly agent?: readonly AgentName[];
@@ -19,6 +20,6 @@ export function listCommand(): Command {
       const place = placeOf(options);
       const found = await inventory(options.agent ?? AGENT_NAMES, place);
       if (options.json) printJson(found);
-      else print(formatInventory(found, place));
+      else print(onScreen(formatInventory(found, place)));
     });
 }

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { codeOf, messageOf, UserError } from "../../model/errors.js";
 import { type CommonOptions, command, type Place, placeOf } from "../command.js";
 import { print, printJson, shortPath, visible } from "../output.js";
+import { onScreen } from "../wrap.js";
 
 /** How sandboxes refuse a write. One that hides a folder reports it as missing. */
 const REFUSALS = ["EACCES", "EPERM", "EROFS", "ENOENT"];
@@ -58,5 +59,7 @@ async function warnIfOff({ project, roots }: Place): Promise<void> {
   const { loadPolicy } = await import("../../policy/load.js");
   const { isMemoryOn } = await import("../../builtins/memory/feature.js");
   if (isMemoryOn(loadPolicy(project, roots))) return;
-  print("Memory is off, so no agent is given this note. Add [memory] to hookline.toml and run `hookline trust`.");
+  print(
+    onScreen("Memory is off, so no agent is given this note. Add [memory] to hookline.toml and run `hookline trust`."),
+  );
 }

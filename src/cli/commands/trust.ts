@@ -18,19 +18,26 @@ export function trustCommand(): Command {
 
 async function runTrust(options: TrustOptions): Promise<void> {
   const { awaitsConsent, grantTrust, reviewTrust } = await import("../../install/trust/review.js");
+  const { findInstallations } = await import("../../install/installations.js");
   const { leftToDo } = await import("../../install/left-to-do.js");
   const { formatReview, formatTrusted, reviewAsJson } = await import("../views/trust.js");
   const place = placeOf(options);
   const review = await reviewTrust(place);
-  if (!options.json) print(`${formatReview(review, place)}\n`);
+  if (!options.json) print(formatReview(review, place) + (awaitsConsent(review) ? "\n" : ""));
 
   const trusted = !awaitsConsent(review) || options.yes || (!options.json && (await askForConsent()));
   if (!trusted) process.exitCode = 1;
   else if (awaitsConsent(review)) await grantTrust(review, place);
-  const steps = trusted ? await leftToDo(review.installations, place) : [];
+  // Read again, since trust may have changed them. The review has already warned of those that are broken.
+  const steps = trusted
+    ? await leftToDo(
+        findInstallations(place, () => {}),
+        place,
+      )
+    : [];
   if (options.json) return printJson({ trusted, ...reviewAsJson(review), leftToDo: steps });
   const ending = trusted ? formatTrusted(review, steps) : "Nothing was trusted.";
-  if (ending) print(ending);
+  if (ending) print((awaitsConsent(review) ? "" : "\n") + ending);
 }
 
 async function askForConsent(): Promise<boolean> {

@@ -26,7 +26,7 @@ export async function chooseAgents(found: readonly Target[], { scope }: Choice, 
 }
 
 export function chooseChecks(proposed: Proposal[]): Promise<Proposal[]> {
-  const options = proposed.map((value) => ({ value, label: value.summary, hint: value.entry.run }));
+  const options = proposed.map((value) => ({ value, label: value.summary.replace(/\.$/, ""), hint: value.entry.run }));
   return answerTo(
     multiselect({ message: "Which checks and hooks should run?", options, initialValues: proposed, required: false }),
   );

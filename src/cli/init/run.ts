@@ -3,7 +3,7 @@ import { sectionOf } from "../../install/detect/proposal.js";
 import { checkFiles, proposeChecks, trustOwnEntries, writePolicy } from "../../install/init/steps.js";
 import { install } from "../../install/install.js";
 import { leftToDo } from "../../install/left-to-do.js";
-import { targetsToInstall } from "../../install/targets.js";
+import { isGuess, targetsToInstall } from "../../install/targets.js";
 import { testPromises } from "../../scenarios/promises.js";
 import type { Report } from "../../scenarios/run.js";
 import type { Place } from "../command.js";
@@ -11,7 +11,7 @@ import type { TargetOptions } from "../install-options.js";
 import { canPrompt, print, printJson } from "../output.js";
 import { countsOf, formatBriefly } from "../test/report.js";
 import { paragraphs } from "../views/changes.js";
-import { formatInit, installAsJson } from "../views/install.js";
+import { formatInit, installAsJson, NO_AGENT } from "../views/install.js";
 
 export interface InitOptions extends TargetOptions, InstallFlags {
   readonly yes?: boolean;
@@ -21,6 +21,7 @@ export async function runInit(options: InitOptions, flags: InstallFlags, place: 
   const questions = canPrompt() && !options.yes && !options.json ? await import("./questions.js") : undefined;
   questions?.greet();
   const found = targetsToInstall(options, place);
+  const isGuessed = !questions && isGuess(options, place);
   const targets = questions && !options.agent ? await questions.chooseAgents(found, options, place) : found;
   const { proposals, warnings } = proposeChecks(place);
   const checks = questions && proposals.length > 0 ? await questions.chooseChecks(proposals) : proposals;
@@ -43,7 +44,7 @@ export async function runInit(options: InitOptions, flags: InstallFlags, place: 
   if (!report.ok) process.exitCode = 1;
   if (options.json) return printJson({ ...installAsJson(report), test: countsOf(tested) });
   questions?.close();
-  print(paragraphs(formatInit(report, place), formatBriefly(tested, place)));
+  print(paragraphs(isGuessed && NO_AGENT, formatInit(report, place), formatBriefly(tested, place)));
 }
 
 /** An entry that awaits trust or consent is something left to do. One that gives the wrong answer is a failure. */

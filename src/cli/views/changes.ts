@@ -2,6 +2,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Change } from "../../install/draft.js";
 import type { Place } from "../command.js";
 import { paint, shortPath, visible } from "../output.js";
+import { onScreen } from "../wrap.js";
 
 const COLOURS = { "+": "green", "-": "red", "@": "cyan" } as const;
 /** Two long texts with little in common take too long to compare. They are shown as one replacing the other. */
@@ -31,7 +32,8 @@ export function paragraphs(...parts: readonly (string | false | undefined)[]): s
 
 export function formatList(title: string, items: readonly string[]): string | undefined {
   if (items.length === 0) return undefined;
-  return [paint("bold", title), ...items.map((item) => `  - ${visible(item).replaceAll("\n", "\n    ")}`)].join("\n");
+  const lines = items.map((item) => `  - ${visible(item).replaceAll("\n", "\n    ")}`);
+  return onScreen([paint("bold", title), ...lines].join("\n"));
 }
 
 function actionOf({ before, after }: Change): "created" | "updated" | "removed" {

@@ -114,7 +114,8 @@ function wrapped(text: string, label = ""): string {
 }
 
 function summaryOf({ findings, sources, hookCount }: Examination, showsNotes: boolean): string {
-  if (hookCount === 0 && findings.length === 0) return "No hooks were found.";
+  if (hookCount === 0 && findings.length === 0)
+    return "No hooks were found. `hookline init` in a project's folder sets some up.";
   const count = (severity: string) => findings.filter((finding) => finding.severity === severity).length;
   const problems = ["error", "warning"].flatMap((severity) =>
     count(severity) > 0 ? counted(count(severity), severity) : [],

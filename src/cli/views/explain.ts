@@ -7,6 +7,7 @@ import type { Shell } from "../../model/tool-call.js";
 import { faultOf, loadPolicy, noticesOf } from "../../policy/load.js";
 import type { Place } from "../command.js";
 import { paint, print, printJson, shortPath, visible } from "../output.js";
+import { onScreen } from "../wrap.js";
 
 const MOST_LISTED = 40;
 const COLOURS = { deny: "red", ask: "yellow", allow: "green", pass: "green" } as const;
@@ -43,12 +44,12 @@ export async function explain(command: string, options: { shell: Shell; json?: b
   for (const line of lines.slice(0, MOST_LISTED)) print(`  ${visible(shown(line))}`);
   if (lines.length > MOST_LISTED) print(`  and ${lines.length - MOST_LISTED} more`);
   const meaning = decision === "allow" || decision === "pass" ? MEANINGS[decision] : (verdict.reason ?? "");
-  print(`\n${paint(COLOURS[decision], decision)}: ${visible(meaning)}`);
+  print(onScreen(`\n${paint(COLOURS[decision], decision)}: ${visible(meaning)}`));
   for (const { rule, subject, remedy } of stops.slice(0, MOST_LISTED)) {
-    print(visible(`\nTo allow ${subject} (${rule}):\n${remedy.advice}`));
+    print(onScreen(visible(`\nTo allow ${subject} (${rule}):\n${remedy.advice}`)));
     if (remedy.toml) print(`\n${visible(remedy.toml).replace(/^/gm, "  ")}`);
   }
-  for (const warning of warnings) print(`\n${paint("yellow", visible(warning))}`);
+  for (const warning of warnings) print(`\n${paint("yellow", onScreen(visible(warning)))}`);
 }
 
 function effectLines({ runs, touches, queries, unparsed }: Analysis, place: Place): string[] {

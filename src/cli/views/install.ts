@@ -3,9 +3,13 @@ import type { Installed, InstallReport, UninstallReport } from "../../install/in
 import { setupOf, type Target } from "../../install/installations.js";
 import type { Place } from "../command.js";
 import { paint, shortPath, visible } from "../output.js";
+import { onScreen } from "../wrap.js";
 import { changeAsJson, formatChanges, formatDiff, formatList, paragraphs } from "./changes.js";
 
 export const RESTART = "Restart any agent that is running: agents read their hooks when they start.";
+export const NO_AGENT = "No agent was found here, so Codex and Claude Code were chosen.";
+const NEXT_STEPS = `To see the guard decide:  hookline explain 'git reset --hard'
+To add an agent:          hookline install --agent <name>`;
 const DRY_RUN = "This was a dry run: nothing was written.";
 
 export function formatInstall(report: InstallReport, place: Place, dryRun = false): string {
@@ -38,17 +42,17 @@ export function formatInit(report: InitReport, place: Place): string {
     ...installations.map(formatInstalled),
     formatList(
       "Checks",
-      checks.map(({ summary, run }) => (run ? `${summary} It runs: ${run}` : summary)),
+      checks.map(({ summary, run }) => (run ? `${summary}\nIt runs: ${run}` : summary)),
     ),
     trustedInCodex.length > 0 && `Codex now trusts ${trustedInCodex.join(" and ")}.`,
     formatSteps(report),
-    `The policy is ${visible(shortPath(policyFileFor(place), place))}. To see the guard decide: hookline explain 'git reset --hard'`,
+    `The policy is ${visible(shortPath(policyFileFor(place), place))}.\n${NEXT_STEPS}`,
   );
 }
 
 export function formatCheck({ ok, changes, installations, leftToDo }: InstallReport, place: Place): string {
   const verdict = ok
-    ? `Every entry is in place: ${installations.map(nameOf).join(", ")}.`
+    ? onScreen(`Every entry is in place: ${installations.map(nameOf).join(", ")}.`)
     : changes.length > 0
       ? "These entries are missing or have drifted."
       : "Hookline is not installed at this scope.";
@@ -89,5 +93,5 @@ function formatInstalled(installed: Installed): string {
     ...limits,
   ];
   const heading = `${paint("bold", nameOf(installed))}: ${events.join(", ")}`;
-  return [heading, ...notes.flatMap((note) => (note ? `  ${note}` : []))].join("\n");
+  return onScreen([heading, ...notes.flatMap((note) => (note ? `  ${note}` : []))].join("\n"));
 }

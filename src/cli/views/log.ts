@@ -2,8 +2,11 @@ import type { LogEntry } from "../../builtins/log/entry.js";
 import type { LogSummary } from "../../builtins/log/query.js";
 import { paint, visible } from "../output.js";
 import { table } from "../table.js";
+import { onScreen } from "../wrap.js";
 
 const LONGEST_DETAIL = 200;
+/** In a refusal's last line, which is the part that gets cut. */
+const ALLOW_COMMAND = /`(hookline allow [0-9a-f]{8})` in their own terminal[^`\n]*$/;
 const COLOURS = { deny: "red", ask: "yellow", allow: "green", pass: "dim" } as const;
 
 export function formatEntry(entry: LogEntry): string {
@@ -16,10 +19,13 @@ export function formatEntry(entry: LogEntry): string {
     paint("dim", `${Math.round(entry.durationMs)} ms  #${entry.id}`),
   ];
   const details = [entry.call && `${entry.call.tool}: ${entry.call.subject}`, entry.reason, ...(entry.notices ?? [])];
-  return [
+  const allowance = entry.reason?.match(ALLOW_COMMAND)?.[1];
+  const lines = [
     heading.filter(Boolean).join("  "),
     ...details.flatMap((detail) => (detail ? `    ${oneLine(detail)}` : [])),
-  ].join("\n");
+    ...(allowance ? [`    To let it through once: ${allowance}`] : []),
+  ];
+  return onScreen(lines.join("\n"));
 }
 
 export function formatSummary({ events, rules }: LogSummary): string {

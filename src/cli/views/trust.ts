@@ -3,6 +3,7 @@ import type { CodexProjectReview } from "../../install/trust/codex.js";
 import { awaitsConsent, type Completion, type Review } from "../../install/trust/review.js";
 import type { Place } from "../command.js";
 import { paint, shortPath, visible } from "../output.js";
+import { onScreen } from "../wrap.js";
 import { changeAsJson, formatDiff, formatList, paragraphs } from "./changes.js";
 import { nameOf, RESTART } from "./install.js";
 
@@ -32,7 +33,7 @@ export function formatReview(review: Review, place: Place): string {
       ...servers,
     ]),
     formatList("Warnings", warnings),
-    !awaitsConsent(review) && "Nothing awaits trust.",
+    !awaitsConsent(review) && onScreen(`Nothing awaits trust in ${visible(place.project.root)}.`),
   );
 }
 
