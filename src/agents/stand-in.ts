@@ -26,7 +26,7 @@ export interface Performance extends Reading {
 }
 
 /** Plays a move through a plugin without its agent, in a process that has the folder and environment given. */
-export async function runStandIn(script: Script, options: Pick<RunOptions, "env" | "timeoutMs">) {
+export async function runStandIn(script: Script, options: Pick<RunOptions, "env" | "timeoutMs" | "signal">) {
   const program = path.join(packageFolder(), "dist", "stand-in.js");
   const result = await runProcess(process.execPath, [program], {
     ...options,

@@ -42,6 +42,7 @@ async function run(command: string, stdin: string, { cwd, env }: ModelPlace, sig
       env: { ...env, [NESTED]: "1" },
       stdin,
       signal,
+      endsWithUs: true,
       timeoutMs: Number.POSITIVE_INFINITY,
       outputLimit: OUTPUT_LIMIT,
       verbatimArguments: isWindows,

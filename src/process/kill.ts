@@ -1,4 +1,4 @@
-import { type ChildProcess, execFile } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../model/errors.js";
 
@@ -19,6 +19,22 @@ export async function killTree(child: ChildProcess, graceMs: number): Promise<vo
   }
   signalGroup(pid, "SIGKILL");
   await exitOf(child, REAP_MS);
+}
+
+/**
+ * A child that leads its own group would outlive a hook that the agent kills. A watcher ends the group if its pipe from
+ * us closes without a line. Gives the function that sends that line.
+ */
+export function tieToUs({ pid }: ChildProcess): (() => void) | undefined {
+  if (pid === undefined || process.platform === "win32") return undefined;
+  const watcher = spawn("/bin/sh", ["-c", `read -r _ || kill -9 -${pid}`], {
+    cwd: "/",
+    env: {},
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  watcher.on("error", () => {}).stdin?.on("error", () => {});
+  return () => void watcher.stdin?.end("\n");
 }
 
 function signalGroup(leader: number, signal: NodeJS.Signals): void {

@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import type { Readable, Writable } from "node:stream";
+import type { Readable } from "node:stream";
 import { codeOf, messageOf } from "../model/errors.js";
 import type { Environment } from "../model/roots.js";
-import { killTree } from "./kill.js";
+import { killTree, tieToUs } from "./kill.js";
 
 export interface RunOptions {
   readonly cwd: string;
@@ -22,8 +22,8 @@ export interface RunOptions {
   readonly onStdout?: (chunk: Buffer) => void;
   /** Windows only: the arguments are already quoted. */
   readonly verbatimArguments?: boolean;
-  /** Descriptor 3 is a pipe that gets one line when the program has exited, and closes without one if we die first. */
-  readonly lifeline?: boolean;
+  /** Its group ends if this process is killed first. Not on Windows. */
+  readonly endsWithUs?: boolean;
 }
 
 export type Ending =
@@ -55,7 +55,7 @@ export function runProcess(program: string, args: readonly string[], options: Ru
       cwd: options.cwd,
       env: options.env,
       detached: process.platform !== "win32",
-      stdio: options.lifeline ? ["pipe", "pipe", "pipe", "pipe"] : "pipe",
+      stdio: "pipe",
       windowsHide: true,
       windowsVerbatimArguments: options.verbatimArguments,
     });
@@ -71,10 +71,12 @@ export function runProcess(program: string, args: readonly string[], options: Ru
     const stderr = capture(child.stderr, options, () => cut("overflow"));
     const deadline = setTimeout(() => cut("timeout"), Math.min(options.timeoutMs, LONGEST_TIMER_MS));
     const abort = () => cut("aborted");
+    const untie = options.endsWithUs ? tieToUs(child) : undefined;
 
     function finish(): void {
       clearTimeout(deadline);
       clearTimeout(drain);
+      untie?.();
       options.signal?.removeEventListener("abort", abort);
       child.removeAllListeners("close");
       for (const stream of child.stdio ?? []) stream?.destroy();
@@ -100,7 +102,6 @@ export function runProcess(program: string, args: readonly string[], options: Ru
       ending = signal ? { kind: "signal", signal } : { kind: "exit", code: code ?? 1 };
       // A process that was killed has had no chance to end its children.
       if (signal) void killTree(child, 0);
-      (child.stdio[3] as Writable | undefined)?.end("\n");
       const drainMs = options.drainMs ?? DEFAULT_DRAIN_MS;
       if (!Number.isFinite(drainMs)) return;
       // It has ended in time, whatever holds its pipes.
@@ -108,7 +109,6 @@ export function runProcess(program: string, args: readonly string[], options: Ru
       // After a stall, timers fire before pipes are polled; setImmediate lets waiting output be read first.
       drain = setTimeout(() => setImmediate(finish), drainMs);
     });
-    child.stdio?.[3]?.on("error", () => {});
     child.on("close", () => cutShort || finish());
     // A program is free to exit without reading its input.
     child.stdin?.on("error", () => {}).end(options.stdin);

@@ -63,7 +63,14 @@ async function playMove(
   const sent = nativeMove(agent, move);
   if ("why" in sent) return { ...unanswered(sent.why), folder, event };
   const [answer, log] = await rehearse(site, options, (env): Promise<Answer> => {
-    const stage = { ...site, env, cwd: folder, sessionId: crypto.randomUUID(), bypassTrust: options.bypassTrust };
+    const stage = {
+      ...site,
+      env,
+      cwd: folder,
+      sessionId: crypto.randomUUID(),
+      bypassTrust: options.bypassTrust,
+      signal: options.signal,
+    };
     if (!isDialect(agent)) return playInEntry(actor, move, stage);
     return playInEngine(agent, sent, needsRoot ? { ...stage, cwd: site.project.root } : stage, folder, options);
   });

@@ -92,6 +92,7 @@ export class Runner {
       env: { ...context.env, CLAUDE_PROJECT_DIR: root, HOOKLINE_AGENT: event.agent, [DEPTH_VARIABLE]: depth },
       allowedUrls: hook.settings?.allowedHttpHookUrls as string[] | undefined,
       allowedEnvVars: hook.settings?.httpHookAllowedEnvVars as string[] | undefined,
+      endsWithUs: true,
       isSecret: secretTest(context),
       model: (name) => modelFor(name, context),
       mcp: async (name) => {

@@ -21,7 +21,7 @@ export async function runCommand(
   context: HandlerContext,
   timeoutMs: number,
 ): Promise<HandlerResult> {
-  const { dialect, cwd, env, signal, onBackground } = context;
+  const { dialect, cwd, env, signal, endsWithUs, onBackground } = context;
   const { drainMs, graceMs, lineEnd } = MANNERS[dialect.name];
   const [program, ...args] = commandLineOf(handler, context);
   const canAsk = dialect.name === "claude-code";
@@ -29,6 +29,7 @@ export async function runCommand(
     cwd,
     env,
     signal,
+    endsWithUs,
     timeoutMs,
     drainMs,
     graceMs,

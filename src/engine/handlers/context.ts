@@ -14,6 +14,8 @@ export interface HandlerContext extends Pick<HostOptions, "mcp" | "model" | "she
   /** Claude Code's `allowedHttpHookUrls` and `httpHookAllowedEnvVars`. Without one, nothing is ruled out. */
   readonly allowedUrls?: readonly string[];
   readonly allowedEnvVars?: readonly string[];
+  /** A command ends if this process is killed. */
+  readonly endsWithUs?: boolean;
   /** Keeps further files from an agent handler. */
   readonly isSecret?: (file: string) => boolean;
   /** Claude Code: a command has asked, in its first line, to go on in the background. */

@@ -23,9 +23,9 @@ export async function playInGemini(move: Move, stage: Stage): Promise<Played> {
   if (obstacle) return { kind: "disabled", why: obstacle };
 
   const { file, handler } = entry;
-  const { cwd } = stage;
+  const { cwd, signal } = stage;
   const env = { ...stage.env, GEMINI_PROJECT_DIR: cwd, GEMINI_CWD: cwd, CLAUDE_PROJECT_DIR: cwd };
-  const options = { cwd, env, timeoutMs: Number(handler.timeout ?? DEFAULT_TIMEOUT_MS) };
+  const options = { cwd, env, signal, timeoutMs: Number(handler.timeout ?? DEFAULT_TIMEOUT_MS) };
   const run = (command: string, stdin?: string) =>
     process.platform === "win32"
       ? runProcess("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", command], { ...options, stdin })

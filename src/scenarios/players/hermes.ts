@@ -33,6 +33,7 @@ export async function playInHermes(move: Move, stage: Stage): Promise<Played> {
   const result = await runProcess(program, args, {
     cwd: stage.cwd,
     env: stage.env,
+    signal: stage.signal,
     stdin: JSON.stringify(payloadOf(native, stage)),
     timeoutMs: Number(entry.timeout ?? DEFAULT_TIMEOUT) * 1000,
   });

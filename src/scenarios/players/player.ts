@@ -17,6 +17,7 @@ export interface Stage extends Site {
   readonly sessionId: string;
   /** Lets a project's entry run even where it is not what `install` writes. */
   readonly bypassTrust?: boolean;
+  readonly signal?: AbortSignal;
 }
 
 export interface Answered extends Reading {

@@ -55,9 +55,9 @@ export async function playInOpenClaw(move: Move, stage: Stage): Promise<Played> 
 async function playInStandIn(agent: PluginAgent, file: string, neutral: Move, stage: Stage): Promise<Played> {
   const move = nativeMove(agent, neutral);
   if ("why" in move) return move;
-  const { cwd, env, sessionId } = stage;
+  const { cwd, env, sessionId, signal } = stage;
   const script = { agent, source: readText(file) ?? "", move, cwd, sessionId };
-  const { result, answer } = await runStandIn(script, { env, timeoutMs: TIMEOUT_MS });
+  const { result, answer } = await runStandIn(script, { env, signal, timeoutMs: TIMEOUT_MS });
   const failure = failureOf(file, result);
   if (failure) return failure;
   if (!answer) return { kind: "broken", why: `The plugin ${file} ended the process without an answer.` };

@@ -11,12 +11,6 @@ export interface Invocation {
   readonly variables: Environment;
 }
 
-/**
- * A command has a process group of its own, so it would outlive a hook that the agent kills. This watcher ends the
- * group when the lifeline breaks. It is nobody's child, so the command's own `wait` does not wait for it.
- */
-const WATCHER = "( (trap '' TERM; read -r _ <&3 || kill -9 0) >/dev/null 2>&1 & ); exec 3<&-";
-
 /** Characters of names in one command. cmd.exe takes lines of 8191. */
 const LONGEST_LIST = { win32: 6000, other: 60_000 };
 
@@ -28,7 +22,7 @@ export function runInShell(command: string, names: readonly string[], options: R
     ...options,
     env,
     verbatimArguments: true,
-    lifeline: process.platform !== "win32",
+    endsWithUs: true,
   });
 }
 
@@ -38,7 +32,7 @@ export function invocationOf(command: string, names: readonly string[], platform
   const paths = names.map((name) => (name === "." ? name : `./${name}`));
   const lineWith = (reference: string) => (names.length > 0 ? withArguments(command, reference) : command);
   if (platform !== "win32") {
-    const script = `${WATCHER} 2>&1; ${lineWith('"$@"')}`;
+    const script = `exec 2>&1; ${lineWith('"$@"')}`;
     return { program: "/bin/sh", args: ["-c", script, "sh", ...paths], variables: {} };
   }
   // cmd.exe has no arguments. It expands a variable once, and between quotes nothing in the value is special.
