@@ -9,7 +9,7 @@ import { valueAt } from "./text/values.js";
 const HOOK_STATES = ["hooks", "state"];
 
 /** The user's `config.toml`, where Codex keeps what is trusted and what is switched off. */
-export function codexConfigFile(site: Site): string {
+function codexConfigFile(site: Site): string {
   return path.join(codexFolder(site, "user"), "config.toml");
 }
 

@@ -110,12 +110,12 @@ function settingsOf(settings: JsonObject): JsonObject {
 
 function withoutOurs(group: unknown): unknown[] {
   if (!isObject(group) || !Array.isArray(group.hooks)) return [group];
-  const hooks = group.hooks.filter((handler) => !CALLS_HOOKLINE.test(commandLineIn(objectOr(handler))));
+  const hooks = group.hooks.filter((handler) => !callsHookline(objectOr(handler)));
   return hooks.length > 0 ? [{ ...group, hooks }] : [];
 }
 
-function commandLineIn({ command, args }: JsonObject): string {
-  return [command, args].flat().join(" ");
+function callsHookline({ type, server, command, args }: JsonObject): boolean {
+  return type === "mcp_tool" ? server === "hookline" : CALLS_HOOKLINE.test([command, args].flat().join(" "));
 }
 
 /** Taking a hook out needs nobody's consent. Any other change leaves the trusted version in force. */

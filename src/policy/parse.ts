@@ -1,11 +1,12 @@
 import { parse, TomlError } from "smol-toml";
 import { tomlLines } from "../store/toml-lines.js";
 import { type PolicyFile, SECTIONS, type SectionName } from "./schema.js";
+import type { GuardSection } from "./sections/guard.js";
 import { unknownRuleIds } from "./sections/guard-ids.js";
 import { formatPath, type Mistake, unknownKey, validate } from "./validate.js";
 
 export interface Problem {
-  /** `fatal`: what to guard cannot be told. `error`: one other section is left out. `warning`: one key is. */
+  /** `fatal`: what to guard cannot be told. `error`: one other section, or one rule, is left out. `warning`: one key is. */
   readonly severity: "fatal" | "error" | "warning";
   readonly file: string;
   readonly line: number;
@@ -50,10 +51,26 @@ export function parsePolicy(text: string, file: string): ParsedPolicy {
     const { value, errors, unknownKeys } = validate(SECTIONS[name as SectionName](), section, [name]);
     for (const mistake of unknownKeys) report("warning", mistake);
     for (const mistake of errors) report(name === "guard" ? "fatal" : "error", mistake);
-    if (value !== undefined) sections[name] = value;
+    if (value === undefined) continue;
+    sections[name] = name === "guard" ? withoutWidenedRules(value as GuardSection, unknownKeys, report) : value;
   }
   for (const mistake of unknownRuleIds((sections as PolicyFile).guard ?? {})) report("warning", mistake);
   return { sections, problems };
+}
+
+/** Ignoring a misspelt `match` or `args` would make a rule allow more than its author meant. */
+function withoutWidenedRules(
+  guard: GuardSection,
+  unknownKeys: readonly Mistake[],
+  report: (severity: Problem["severity"], mistake: Mistake) => void,
+): GuardSection {
+  const rule = guard.rule?.filter(({ decision }, at) => {
+    const isWidened = decision === "allow" && unknownKeys.some(({ path }) => path[1] === "rule" && path[2] === at);
+    if (isWidened)
+      report("error", { path: ["guard", "rule", at], message: "left out, since it allows and has an unknown key" });
+    return !isWidened;
+  });
+  return rule ? { ...guard, rule } : guard;
 }
 
 export function formatProblem({ file, line, path, message }: Problem): string {

@@ -10,7 +10,7 @@ export const ACTS = ["command", "read", "write", "edit", "delete", "patch", "too
 
 export type Act = (typeof ACTS)[number];
 
-export const OUTCOMES = ["allowed", "denied", "asked", "continued"] as const;
+const OUTCOMES = ["allowed", "denied", "asked", "continued"] as const;
 
 export type Outcome = (typeof OUTCOMES)[number];
 

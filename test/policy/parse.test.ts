@@ -62,6 +62,17 @@ test("an unknown key or a broken section leaves the rest in force", () => {
   expect(sections).toEqual({ guard: { read_only: ["资料/私人/"] } });
 });
 
+test("a misspelt key never widens a rule that allows", () => {
+  const rule = (key: string, decision: string) =>
+    `[[guard.rule]]\ntool = "Bash"\n${key} = "ls"\ndecision = "${decision}"\n`;
+  const { sections, problems } = parsePolicy(rule("mach", "allow") + rule("mach", "ask") + rule("match", "allow"), "f");
+  expect(sections.guard.rule).toEqual([
+    { tool: "Bash", decision: "ask" },
+    { tool: "Bash", match: "ls", decision: "allow" },
+  ]);
+  expect(problems.filter(({ severity }) => severity === "error")).toMatchObject([{ line: 1, path: "guard.rule[0]" }]);
+});
+
 test("no text makes it throw", () => {
   const pieces = [
     "[guard]",

@@ -17,7 +17,6 @@ export function remedyFor(finding: Finding, { policy, project, roots }: Setting)
     const isOwn = rule.startsWith("self.");
     return { advice: isOwn ? "No policy allows this: do it yourself." : "Only the administrator can allow this." };
   }
-  if (source) return { advice: `Narrow or remove "${source.entry}" in ${source.policyFile}.` };
   const adding = (toml: string) => ({ advice: "Add this to hookline.toml, then run `hookline trust`:", toml });
   const short = (file: string) => {
     const [root, home] = [childOf(slashed(project.root), ""), childOf(slashed(roots.home), "")];
@@ -27,6 +26,7 @@ export function remedyFor(finding: Finding, { policy, project, roots }: Setting)
         ? `~/${file.slice(home.length)}`
         : file;
   };
+  if (source) return { advice: `Narrow or remove "${source.entry}" in ${short(slashed(source.policyFile))}.` };
   if (rule === "path.secret" && touch && !touch.host && isKnown(touch.path)) {
     return adding(`[guard]\nnot_secret = [${JSON.stringify(short(touch.path))}]`);
   }

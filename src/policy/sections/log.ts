@@ -9,5 +9,3 @@ export const logSection = () =>
       "The size past which a project's oldest entries are dropped. 10 by default.",
     ),
   });
-
-export type LogSection = v.InferOutput<ReturnType<typeof logSection>>;

@@ -22,8 +22,6 @@ export const memorySection = () =>
     ),
   });
 
-export type MemorySection = v.InferOutput<ReturnType<typeof memorySection>>;
-
 function wholeNumber(least: number, most: number) {
   const message = `expected a whole number from ${least} to ${most}`;
   return v.pipe(v.number(), v.integer(message), v.minValue(least, message), v.maxValue(most, message));

@@ -34,5 +34,3 @@ export const modelSection = () =>
       command: required(exactText(), "A shell command that reads the prompt on stdin and prints the answer."),
     }),
   ]);
-
-export type ModelSection = v.InferOutput<ReturnType<typeof modelSection>>;

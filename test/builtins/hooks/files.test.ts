@@ -163,3 +163,12 @@ test("a mistake made during a conversation is told once", async () => {
   expect((await ls(box)).systemMessage).toMatch(/"timeout".*no hook in this file runs/);
   expect(await ls(box)).toEqual({});
 });
+
+test.each([[[]], [["--resident"]]])("install %j adds nothing that is bridged or awaits trust", async (flags) => {
+  const box = await bridging(".codex/hooks.json", hooksOf(refuse("No.")));
+  await box.hookline(["install", "--agent", "codex", ...flags]);
+  expect(box.read(".codex/hooks.json")).toContain("hookline");
+  const answer = await ls(box, "claude-code");
+  expect(refusalIn(answer)).toBe("No.");
+  expect(JSON.stringify(answer)).not.toContain("trust");
+});
