@@ -91,8 +91,8 @@ export interface Dialect {
   timeoutOf(hook: Hook): number;
   isBackground(hook: Hook): boolean;
   read(hook: Hook, payload: Payload, result: HandlerResult): Reading;
-  /** For an agent that reads a background hook by other rules. `usual` is what `read` gave. */
-  readInBackground?(result: HandlerResult, usual: Reading): Reading;
+  /** Takes the place of `read` for a hook that nothing waited for. */
+  readInBackground(hook: Hook, payload: Payload, result: HandlerResult): Reading;
   /** What is left of a reading when the hook ran in the background. */
   deliver(hook: Hook, result: HandlerResult, reading: Reading, options: FoldOptions): Delivery;
   /** After this answer, the agent does not wait for the other hooks. */

@@ -14,8 +14,16 @@ export function voiding(field: string, reason: string): IgnoredField {
 }
 
 /** The shape of a JSON answer whose `hookSpecificOutput`, if it may have one, names one of `events`. */
-export function replyShape(fields: Fields, specific: Fields | undefined, events: readonly string[]): ObjectShape {
-  const hookSpecificOutput = { fields: { hookEventName: events, ...specific }, required: ["hookEventName"] };
+export function replyShape(
+  fields: Fields,
+  specific: Fields | undefined,
+  events: readonly string[],
+  requires: readonly string[] = [],
+): ObjectShape {
+  const hookSpecificOutput = {
+    fields: { hookEventName: events, ...specific },
+    required: ["hookEventName", ...requires],
+  };
   return { fields: specific ? { ...fields, hookSpecificOutput } : fields };
 }
 
@@ -39,6 +47,19 @@ export function ignoredText(text: string, event: string, isRead: boolean): Ignor
   }
   if (text.startsWith("{")) return [voiding("stdout", "the JSON is cut short, so it counts as plain text")];
   return isRead ? [] : [ignore("stdout", `plain text has no effect on ${event}`)];
+}
+
+/** The fields of a background hook's answer that neither agent acts on. */
+export function ignoredInBackground(reply: JsonObject): IgnoredField[] {
+  const { systemMessage: _message, hookSpecificOutput: _inner, continue: goesOn, ...outer } = reply;
+  const { additionalContext: _context, hookEventName: _name, ...inner } = specificOf(reply);
+  return [
+    ...(goesOn === false ? ["continue"] : []),
+    ...Object.keys(outer),
+    ...Object.keys(inner).map((field) => `hookSpecificOutput.${field}`),
+  ].map((field) =>
+    ignore(field, "a background hook gives only systemMessage and hookSpecificOutput.additionalContext"),
+  );
 }
 
 /** A fault in words that either agent might use. */

@@ -100,8 +100,7 @@ function launch({ hook, payload }: Selected, options: DispatchOptions): Launch {
       onBackground,
       ...options.contextOf(hook),
     });
-    const usual = dialect.read(hook, payload, result);
-    const reading = (inBackground && dialect.readInBackground?.(result, usual)) || usual;
+    const reading = dialect[inBackground ? "readInBackground" : "read"](hook, payload, result);
     const ended = runOf(start, result, reading, performance.now() - started);
     if (inBackground) return endInBackground(ended, result, reading);
     launched.run = ended;

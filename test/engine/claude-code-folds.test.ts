@@ -84,7 +84,7 @@ test.each([
   ["PreToolUse", `log\n${JSON.stringify(LATE, null, 2)}`, []],
   ["PreToolUse", `[${LINE}]`, []],
   ["UserPromptSubmit", "text", []],
-])("a background hook on %s that prints %j is read without a check of its shape", async (event, out, context) => {
+])("a background hook on %s that prints %j is read whatever its shape", async (event, out, context) => {
   const ended = [];
   const config = on(event, command("cat out", { async: true }));
   const { engine } = await engineWith("claude-code", config, { onRunEnd: (run) => ended.push(run) }, { out });

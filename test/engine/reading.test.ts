@@ -17,7 +17,7 @@ function answer(agent, event, stdout, ending = { exitCode: 0 }) {
   const dialect = DIALECTS[agent];
   const reading = dialect.read(hook, payload, result);
   const ruling = dialect.fold(payload, [{ hook, index: 0, reading }], { place });
-  const later = dialect.readInBackground?.(result, reading) ?? reading;
+  const later = dialect.readInBackground(hook, payload, result);
   return { reading, ruling, delivery: dialect.deliver(hook, result, later, { place }) };
 }
 

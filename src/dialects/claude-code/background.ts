@@ -1,15 +1,19 @@
 import { asString, type JsonObject, parseObject } from "../../model/json.js";
 import { type FoldOptions, type HandlerResult, present, type Reading } from "../dialect.js";
-import type { Hook } from "../hook.js";
-import { ignore, specificOf } from "../ignored.js";
-import type { Delivery, IgnoredField } from "../outcome.js";
+import type { Hook, Payload } from "../hook.js";
+import { ignore, ignoredInBackground, specificOf } from "../ignored.js";
+import type { Delivery } from "../outcome.js";
+import { claudeCodeRules } from "./events.js";
+import { readClaudeCode } from "./read.js";
+import { eventAnswered } from "./reply-shape.js";
 import { spillClaudeCode } from "./spill.js";
 
 const SEARCHED_LINES = 10_000;
-const UNREAD = "a background hook gives only systemMessage and hookSpecificOutput.additionalContext";
 
-/** From the background, Claude Code checks no shape: it takes two texts from the first JSON object, on any event. */
-export function readInBackground({ exitCode, fault, stdout }: HandlerResult, usual: Reading): Reading {
+/** From the background, Claude Code rejects no answer: it takes two texts from the first JSON object, on any event. */
+export function readInBackground(hook: Hook, payload: Payload, result: HandlerResult): Reading {
+  const { exitCode, fault, stdout } = result;
+  const usual = readClaudeCode(hook, payload, result);
   if (fault && fault.kind !== "signal") return { status: usual.status, error: usual.error, ignored: usual.ignored };
   const text = stdout.trim();
   const reply = parseObject(text) ?? objectOnALine(text);
@@ -18,10 +22,17 @@ export function readInBackground({ exitCode, fault, stdout }: HandlerResult, usu
     status: exitCode === 0 ? "success" : "error",
     error: exitCode === 0 || exitCode === 2 ? undefined : usual.error,
     blocks: exitCode === 2,
-    context: reply && (asString(specificOf(reply).additionalContext)?.trim() || undefined),
-    systemMessage: asString(reply?.systemMessage) || undefined,
-    ignored: reply ? unreadFields(reply) : plainText,
+    ...(reply ? textsOf(reply) : { ignored: plainText }),
   };
+}
+
+/** A valid answer is cut down to the fields of the event that it names. An invalid one is taken as it stands. */
+function textsOf(reply: JsonObject): Pick<Reading, "context" | "systemMessage" | "ignored"> {
+  const context = asString(specificOf(reply).additionalContext)?.trim() || undefined;
+  const rest = { systemMessage: asString(reply.systemMessage) || undefined, ignored: ignoredInBackground(reply) };
+  const named = eventAnswered(reply);
+  if (!context || !named || claudeCodeRules(named).specific?.additionalContext) return { ...rest, context };
+  return { ...rest, ignored: [...rest.ignored, ignore("hookSpecificOutput.additionalContext", `${named} has none`)] };
 }
 
 export function deliver(
@@ -32,7 +43,7 @@ export function deliver(
 ): Delivery {
   const wake = exitCode === 2 && handler.type === "command" && handler.asyncRewake === true;
   const said = stderr.trim() || (wake ? stdout.trim() : "");
-  const objects = wake || (exitCode === 2 && said !== "");
+  const objects = wake || (exitCode === 2 && said !== "" && claudeCodeRules(event).hearsLate);
   const notice = `${event} hook ran in the background and exited with code 2: ${said}`;
   return {
     // Even a message for the user goes to the model.
@@ -46,14 +57,4 @@ export function deliver(
 function objectOnALine(text: string): JsonObject | undefined {
   const lines = text.split("\n", SEARCHED_LINES).map((line) => line.trim());
   return parseObject(lines.find((line) => line.startsWith("{") && parseObject(line)) ?? "");
-}
-
-function unreadFields(reply: JsonObject): IgnoredField[] {
-  const { systemMessage: _message, hookSpecificOutput: _inner, continue: goesOn, ...outer } = reply;
-  const { additionalContext: _context, hookEventName: _name, ...inner } = specificOf(reply);
-  return [
-    ...(goesOn === false ? ["continue"] : []),
-    ...Object.keys(outer),
-    ...Object.keys(inner).map((field) => `hookSpecificOutput.${field}`),
-  ].map((field) => ignore(field, UNREAD));
 }

@@ -13,6 +13,8 @@ export interface ClaudeCodeEvent {
   readonly handlers: readonly Handler["type"][];
   /** The fields of `hookSpecificOutput`. */
   readonly specific?: Fields;
+  /** Those of them that it must have. */
+  readonly requires?: readonly string[];
   /**
    * Exit 2 and `decision: "block"` take effect, with the reason of the hook that finishes first (the others are not
    * waited for), of the last, or of all.
@@ -27,6 +29,8 @@ export interface ClaudeCodeEvent {
   readonly plainText?: "context" | "instructions" | "worktreePath";
   /** A block sends the agent back to work, so a broken hook is never allowed to block. */
   readonly sendsBack?: boolean;
+  /** The model is told the stderr of an `async` hook that exits with code 2. */
+  readonly hearsLate?: boolean;
   /** Seconds, for command, http and mcp_tool handlers, where that is not 600. */
   readonly timeout?: number;
   /** Commands get `CLAUDE_ENV_FILE`. */
@@ -51,7 +55,14 @@ const GATE: Fields = {
 export type ClaudeCodeEventName = keyof ClaudeCodeInputs;
 
 export const CLAUDE_CODE_EVENTS: Readonly<Record<ClaudeCodeEventName, ClaudeCodeEvent>> = {
-  PreToolUse: { ...TOOL, specific: { ...GATE, ...CONTEXT }, blocks: "last", halt: "stops", strict: true },
+  PreToolUse: {
+    ...TOOL,
+    specific: { ...GATE, ...CONTEXT },
+    blocks: "last",
+    halt: "stops",
+    hearsLate: true,
+    strict: true,
+  },
   PermissionRequest: {
     matchOn: "tool_name",
     carries: TURN,
@@ -68,6 +79,7 @@ export const CLAUDE_CODE_EVENTS: Readonly<Record<ClaudeCodeEventName, ClaudeCode
         required: ["behavior"],
       },
     },
+    requires: ["decision"],
     strict: true,
   },
   PermissionDenied: { ...TOOL, specific: { retry: "boolean" } },
@@ -76,9 +88,10 @@ export const CLAUDE_CODE_EVENTS: Readonly<Record<ClaudeCodeEventName, ClaudeCode
     specific: { ...CONTEXT, classifierContext: "string", updatedToolOutput: "any", updatedMCPToolOutput: "any" },
     blocks: "all",
     halt: "overrules",
+    hearsLate: true,
   },
-  PostToolUseFailure: { ...TOOL, specific: CONTEXT, blocks: "all" },
-  PostToolBatch: { carries: TURN, handlers: ALL, specific: CONTEXT, blocks: "all", halt: "refuses" },
+  PostToolUseFailure: { ...TOOL, specific: CONTEXT, blocks: "all", hearsLate: true },
+  PostToolBatch: { carries: TURN, handlers: ALL, specific: CONTEXT, blocks: "all", halt: "refuses", hearsLate: true },
   PreSkillShellCommand: { ...TOOL, handlers: PLAIN, specific: GATE, blocks: "last", halt: "refuses" },
   UserPromptSubmit: {
     carries: ["permission_mode"],
@@ -98,7 +111,15 @@ export const CLAUDE_CODE_EVENTS: Readonly<Record<ClaudeCodeEventName, ClaudeCode
     halt: "refuses",
     plainText: "context",
   },
-  Stop: { carries: TURN, handlers: ALL, specific: CONTEXT, blocks: "all", halt: "overrules", sendsBack: true },
+  Stop: {
+    carries: TURN,
+    handlers: ALL,
+    specific: CONTEXT,
+    blocks: "all",
+    halt: "overrules",
+    sendsBack: true,
+    hearsLate: true,
+  },
   SubagentStop: {
     matchOn: "agent_type",
     carries: TURN,
@@ -107,6 +128,7 @@ export const CLAUDE_CODE_EVENTS: Readonly<Record<ClaudeCodeEventName, ClaudeCode
     blocks: "all",
     halt: "releases",
     sendsBack: true,
+    hearsLate: true,
   },
   SubagentStart: { matchOn: "agent_type", handlers: PLAIN, specific: CONTEXT },
   StopFailure: { matchOn: "error", pipesOnly: true, carries: ["model"], handlers: PLAIN },

@@ -9,6 +9,8 @@ import { fitsToolOutput } from "./tool-shapes.js";
 
 type Decision = Partial<Draft>;
 
+export const TURN_ENDS_FIRST = "continue: false ends the turn first";
+
 /** The fields of `hookSpecificOutput` that are not passed on in `output` as they stand. */
 const READ_HERE = [
   ...["additionalContext", "permissionDecision", "permissionDecisionReason", "updatedInput", "decision"],
@@ -38,17 +40,21 @@ export function readClaudeCodeReply(payload: Payload, reply: JsonObject): Draft 
     ...decision,
     output,
   };
-  if (stops && event === "PostToolUse") return stopAlone(draft.stopReason, reply);
+  if (endsTurnFirst(event, draft)) return stopAlone(draft.stopReason, reply);
   return { ...draft, ignored: idleFields(event, reply, specific, draft) };
 }
 
-/** After a tool, Claude Code reads no further than `continue: false`. */
+/** After a tool, Claude Code reads no further than `continue: false`, not even the exit code. */
+export function endsTurnFirst(event: string, { stops }: Decision): boolean {
+  return stops === true && event === "PostToolUse";
+}
+
 function stopAlone(stopReason: string | undefined, reply: JsonObject): Draft {
   const unread = ["decision", "systemMessage", "hookSpecificOutput"].filter((field) => reply[field] !== undefined);
   return {
     stops: true,
     stopReason,
-    ignored: unread.map((field) => ignore(field, "continue: false ends the turn first")),
+    ignored: unread.map((field) => ignore(field, TURN_ENDS_FIRST)),
   };
 }
 

@@ -4,7 +4,7 @@ import { rowOf } from "../shape.js";
 import { CODEX_TOOL_ALIASES, codexEvent, codexRules, codexTimeout } from "./events.js";
 import { foldCodex } from "./fold.js";
 import { compileCodexMatcher } from "./matcher.js";
-import { readCodex } from "./read.js";
+import { readCodex, readCodexInBackground } from "./read.js";
 import { spillCodex } from "./spill.js";
 
 export const codexDialect: Dialect = {
@@ -29,6 +29,7 @@ export const codexDialect: Dialect = {
   timeoutOf: ({ event, handler }) => codexTimeout(codexRules(event), handler.timeout),
   isBackground: ({ event, handler }) => handler.type === "command" && handler.async === true && event !== "SessionEnd",
   read: readCodex,
+  readInBackground: readCodexInBackground,
   fold: foldCodex,
 
   deliver: ({ handler }, _result, { context, systemMessage }, options) => ({

@@ -5,7 +5,7 @@ import { describeFault, ignore, ignoredMismatch, ignoredText, replyShape, voidin
 import type { IgnoredField } from "../outcome.js";
 import { isNestedPast, mismatches } from "../shape.js";
 import { CODEX_EVENTS, codexRules, codexTimeout } from "./events.js";
-import { readCodexReply } from "./reply.js";
+import { readBackgroundReply, readCodexReply } from "./reply.js";
 import { trimmed } from "./text.js";
 
 const DEEPEST = 127;
@@ -13,12 +13,18 @@ const DEEPEST = 127;
 /** What Codex makes of one handler's result. */
 export function readCodex(hook: Hook, payload: Payload, result: HandlerResult): Reading {
   const event = payload.hook_event_name;
-  const reading = result.exitCode === 0 ? readOutput(event, trimmed(result.stdout)) : readEnding(hook, event, result);
+  const reading =
+    result.exitCode === 0 ? readOutput(event, trimmed(result.stdout), readCodexReply) : readEnding(hook, event, result);
   const { failClosed } = codexRules(event);
   if (reading.error === undefined || hook.handler.onFailure !== "block" || !failClosed) return reading;
   const reason = `${event} hook failed. This hook is configured to block continuation on failure.`;
   const effect = { blocks: { blocks: true, reason }, stops: { stops: true }, "status-only": {} }[failClosed];
   return { ...reading, ...effect, status: "blocked" };
+}
+
+export function readCodexInBackground(hook: Hook, { hook_event_name: event }: Payload, result: HandlerResult): Reading {
+  if (result.exitCode !== 0) return readEnding(hook, event, result);
+  return readOutput(event, trimmed(result.stdout), (_event, reply) => readBackgroundReply(reply));
 }
 
 function readEnding({ handler }: Hook, event: string, { exitCode, fault, stdout, stderr }: HandlerResult): Reading {
@@ -38,7 +44,7 @@ function readEnding({ handler }: Hook, event: string, { exitCode, fault, stdout,
   return failed((rules.reportsStderr && said) || `hook exited with code ${exitCode}`, ignored);
 }
 
-function readOutput(event: string, text: string): Reading {
+function readOutput(event: string, text: string, readReply: typeof readCodexReply): Reading {
   const { reply } = codexRules(event);
   if (!text) return { status: "completed", ignored: [] };
   if (!reply) return { status: "completed", ignored: [ignore("stdout", `Codex does not read it on ${event}`)] };
@@ -61,7 +67,7 @@ function readOutput(event: string, text: string): Reading {
   const events = Object.keys(CODEX_EVENTS).filter((name) => codexRules(name).reply);
   const found = mismatches(json, replyShape(reply.fields, reply.specific, events), true);
   const ignored = found.map((mismatch) => ignoredMismatch(mismatch, reply.specific));
-  return ignored.length > 0 ? failed(invalid, ignored) : readCodexReply(event, json as JsonObject);
+  return ignored.length > 0 ? failed(invalid, ignored) : readReply(event, json as JsonObject);
 }
 
 /** Undefined for what Codex's parser refuses, which includes half of a surrogate pair. */

@@ -1,6 +1,6 @@
 import { asString, isObject, type JsonObject } from "../../model/json.js";
 import type { Reading } from "../dialect.js";
-import { ignore, specificOf, voiding } from "../ignored.js";
+import { ignore, ignoredInBackground, specificOf, voiding } from "../ignored.js";
 import type { IgnoredField } from "../outcome.js";
 import { codexRules } from "./events.js";
 import { trimmed } from "./text.js";
@@ -28,6 +28,16 @@ export function readCodexReply(event: string, reply: JsonObject): Reading {
   const decision = decisionOf(event, reply);
   const status = decision.blocks ? "blocked" : "completed";
   return { status, ...decision, context, systemMessage, ignored: idleFields(event, reply) };
+}
+
+/** Codex does not look at a background hook's decisions, so none of them can void its context. */
+export function readBackgroundReply(reply: JsonObject): Reading {
+  return {
+    status: "completed",
+    context: asString(specificOf(reply).additionalContext),
+    systemMessage: asString(reply.systemMessage),
+    ignored: ignoredInBackground(reply),
+  };
 }
 
 function objectionTo(event: string, reply: JsonObject): Objection | undefined {
