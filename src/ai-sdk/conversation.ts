@@ -136,6 +136,7 @@ class HookedConversation implements Conversation {
   private async turn(prompt: string, signal: AbortSignal): Promise<Turn> {
     const { scope, loop } = this;
     const prepare = () => this.prepare(signal);
+    scope.hearBackground();
     await prepare();
     if (scope.halted) return { status: "stopped", text: "", ...scope.halted };
     loop.messages.push(...scope.takeMessages());

@@ -71,11 +71,14 @@ export class Loop {
     let text = "";
     for (let taken = 0; !scope.halted; taken++) {
       if (taken >= (this.options.maxSteps ?? DEFAULT_MAX_STEPS)) return { status: "step-limit", text };
+      // Claude Code hears background hooks before a step. Codex does after it, and takes another for their context.
+      if (scope.agent === "claude-code") scope.hearBackground();
       const step = await this.step(signal);
+      const hasNews = scope.agent === "codex" && scope.hearBackground();
       text = step.text;
       if (step.toolCalls.some(({ providerExecuted }) => !providerExecuted)) {
         await endBatch(scope, step, signal);
-      } else if (!(await this.isSentBack(text, signal))) {
+      } else if (!hasNews && !(await this.isSentBack(text, signal))) {
         break;
       }
       if (!scope.halted) await betweenSteps?.();

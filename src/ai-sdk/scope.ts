@@ -78,12 +78,16 @@ export class Scope {
     if (this.agent === "claude-code") this.tell(stopReason && `A hook stopped the turn: ${stopReason}`);
   }
 
-  /** What hooks have had for the model since the last call, background hooks included. */
+  /** Takes in what background hooks have left. True if any of it is for the model. */
+  hearBackground(): boolean {
+    if (this.subagent) return false;
+    const { context, feedback, systemMessages } = this.engine.takeDelivery();
+    this.pass({ context: [...context, ...feedback], systemMessages });
+    return context.length + feedback.length > 0;
+  }
+
+  /** What hooks have had for the model since the last call. */
   takeMessages(): ModelMessage[] {
-    if (!this.subagent) {
-      const { context, feedback, systemMessages } = this.engine.takeDelivery();
-      this.pass({ context: [...context, ...feedback], systemMessages });
-    }
     // Not every provider accepts a system message in mid-conversation.
     return this.untold.splice(0).map((text) => ({ role: "user", content: `<hook_context>\n${text}\n</hook_context>` }));
   }

@@ -42,6 +42,7 @@ export function withHooks<Tools extends ToolSet>(
         scope.toolSignal = undefined;
         scope.halted = undefined;
       }
+      scope.hearBackground();
       added.set(messages.length - 1, scope.takeMessages());
       return {
         model: watchedModel(scope, model, "sampling"),

@@ -72,6 +72,17 @@ describe.each(AGENTS)("%s", (agent) => {
     expect(told()).toContain("late");
   });
 
+  test("background context from the start of a turn costs a further request in Codex alone", async () => {
+    const SessionStart = { command: specific("SessionStart", { additionalContext: "early" }), async: true };
+    const { engine, options, requests, payloads } = await host(agent, { SessionStart, Stop: "true" }, ["One.", "Two."]);
+    const dispatch = engine.dispatch.bind(engine);
+    // The hook ends before the first request, however slow the machine.
+    engine.dispatch = (...args) => dispatch(...args).finally(() => engine.idle());
+    const { text } = await createConversation(engine, options).send("Go.");
+    expect(requests.map((each) => each.text.includes("early"))).toEqual(agent === "codex" ? [false, true] : [true]);
+    expect(payloads().slice(1)).toMatchObject([{ hook_event_name: "Stop", last_assistant_message: text }]);
+  });
+
   test("a long conversation is compacted in mid-turn, and starts again", async () => {
     const hooks = { SessionStart: "echo rules", PreCompact: "", PostCompact: "" };
     const script = [shell("ls"), "The gist.", "Done."];
