@@ -49,7 +49,21 @@ test("PermissionRequest shows no systemMessage", async () => {
   expect(outcome).toMatchObject({ systemMessages: [], runs: [{ ignored: [{ field: "systemMessage" }] }] });
 });
 
-test("of a refused prompt, only the refusing hook's message is shown", async () => {
+test.each([{}, { decision: "block" }])("a prompt stopped beside %j leaves what earlier hooks said", async (beside) => {
+  const note = (text: string) => ({
+    systemMessage: text,
+    ...specific("UserPromptSubmit", { additionalContext: text }),
+  });
+  const hooks = [
+    printing(note("early")),
+    printing({ continue: false, ...beside, ...note("own") }),
+    printing(note("late")),
+  ];
+  const outcome = await fold("UserPromptSubmit", { prompt: "Go." }, ...hooks);
+  expect(outcome).toMatchObject({ stopped: true, context: ["early"], systemMessages: ["early", "own"] });
+});
+
+test("of a blocked prompt, only the refusing hook's message is shown", async () => {
   const hooks = [printing({ systemMessage: "other" }), printing({ decision: "block", systemMessage: "own" })];
   expect((await fold("UserPromptSubmit", { prompt: "Go." }, ...hooks)).systemMessages).toEqual(["own"]);
 });

@@ -116,10 +116,15 @@ function foldWithoutPrompt({ readings }: Folding, { blocked }: Ruling): Partial<
   return decision.permission === "allow" ? { permission: "allow" } : { blocked: true, reason: decision.reason };
 }
 
-/** A refused prompt takes with it all that the other hooks said. */
-function foldPrompt({ readings }: Folding, { blocked }: Ruling): Partial<Ruling> {
+/** A blocked prompt takes with it all that the other hooks said. A stopped one leaves what they had said by then. */
+function foldPrompt({ readings }: Folding, { context }: Ruling): Partial<Ruling> {
   const refusal = readings.find(({ blocks, stops }) => blocks || stops);
-  return blocked ? { context: [], systemMessages: present([refusal?.systemMessage]) } : {};
+  if (!refusal) return {};
+  const kept = refusal.stops ? readings.slice(0, readings.indexOf(refusal)) : [];
+  return {
+    context: context.slice(0, present(kept.map((reading) => reading.context)).length),
+    systemMessages: present([...kept, refusal].map(({ systemMessage }) => systemMessage)),
+  };
 }
 
 /** Plain text reaches the model ahead of `additionalContext`. */
