@@ -3,6 +3,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
+// Each scratch project removes itself at the exit.
+process.setMaxListeners(0);
+
 export const BIN = path.resolve(import.meta.dirname, "../dist/hookline.cjs");
 
 /** A throwaway git project and home, with a clean environment. They go when the process ends. */

@@ -66,7 +66,8 @@ export class Disk {
 
   /** The entry itself: only the symlinks above it are followed. */
   entry(file: string): string {
-    return /(?:^|\/)\.{0,2}$/.test(file) || !file.includes("/")
+    const last = file.slice(file.lastIndexOf("/") + 1);
+    return last === "" || last === "." || last === ".." || last === file
       ? this.real(file)
       : childOf(this.real(parentOf(file)), nameOf(file));
   }

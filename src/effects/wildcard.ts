@@ -1,3 +1,4 @@
+import { holdsAny } from "../model/text.js";
 import { LimitError } from "../shell/limits.js";
 import { UNKNOWN } from "./unknown.js";
 
@@ -15,11 +16,11 @@ const NAMED_CLASSES: Readonly<Record<string, string>> = {
 };
 
 export function hasWildcard(pattern: string): boolean {
-  return /[*?[(]/.test(pattern) && /[*?[]|[!@+]\(/.test(pattern.replace(/\\./gs, ""));
+  return holdsAny(pattern, "*?[(") && /[*?[]|[!@+]\(/.test(pattern.replace(/\\./gs, ""));
 }
 
 export function escaped(text: string): string {
-  return text.replace(/[\\*?[\]{},~(]/g, "\\$&");
+  return holdsAny(text, "\\*?[]{},~(") ? text.replace(/[\\*?[\]{},~(]/g, "\\$&") : text;
 }
 
 export function unescaped(pattern: string): string {

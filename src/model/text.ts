@@ -10,3 +10,9 @@ export function mentions(text: string, pieces: string): boolean {
   lists.set(pieces, list);
   return list.some((piece) => lowered.includes(piece));
 }
+
+/** Whether `text` holds one of `characters`. It spares a regular expression, as `mentions` does. */
+export function holdsAny(text: string, characters: string): boolean {
+  for (let at = 0; at < characters.length; at++) if (text.includes(characters.charAt(at))) return true;
+  return false;
+}

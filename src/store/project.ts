@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Project } from "../model/roots.js";
+import { holdsAny } from "../model/text.js";
 import { digest } from "./digest.js";
 import { pathIn } from "./path-in.js";
 import { readText, statOf } from "./read.js";
@@ -19,7 +20,10 @@ export function projectAt(root: string): Project {
   const checkout = findCheckout(root);
   const main = checkout && mainCheckoutOf(checkout);
   const mainRoot = main && main !== checkout ? path.join(main, path.relative(checkout, root)) : root;
-  const name = path.basename(mainRoot).replace(/[^\w-]+/g, "_");
+  const base = path.basename(mainRoot);
+  // Most names need no change, and so no regular expression.
+  const isPlain = base.isWellFormed() && encodeURIComponent(base) === base && !holdsAny(base, ".!~*'()");
+  const name = isPlain ? base : base.replace(/[^\w-]+/g, "_");
   return { root, mainRoot, id: `${name.slice(0, 40)}-${digest(mainRoot)}` };
 }
 

@@ -19,7 +19,8 @@ export class PathPattern {
   /** A pattern starts at `root`, but a wildcard without a slash, such as `*.lock`, holds at any depth. */
   static parse(text: string, root: string, home: string, disk: Disk): PathPattern[] {
     return expandBraces(text).flatMap((each) => {
-      const bare = each.replace(/(?<=.)\/(?:\*\*\/?)?$/, "");
+      const ending = ["/**/", "/**", "/"].find((end) => each.endsWith(end) && each.length > end.length) ?? "";
+      const bare = each.slice(0, each.length - ending.length);
       const parts = (hasWildcard(bare) && !bare.includes("/") ? `**/${bare}` : bare).split("/");
       const first = parts.findIndex(hasWildcard);
       const at = (names: readonly string[]) =>

@@ -1,3 +1,4 @@
+import { holdsAny } from "../../model/text.js";
 import type { Part, Word } from "../../shell/syntax.js";
 import { nameOf, parentOf, resolved } from "../paths.js";
 import { isKnown, UNKNOWN } from "../unknown.js";
@@ -15,7 +16,7 @@ const KEPT = "\x02";
 export function expandWords(words: readonly Word[], scope: Scope, walk: Walk): string[] {
   return words.flatMap((word) => {
     const [only] = word.parts;
-    if (word.parts.length === 1 && only?.kind === "text" && (only.quoted || !/[*?[{~(]/.test(only.text)))
+    if (word.parts.length === 1 && only?.kind === "text" && (only.quoted || !holdsAny(only.text, "*?[{~(")))
       return only.text;
     const pattern = walk.bounded(word.parts.map((part) => patternOf(part, scope, walk)).join(""));
     const fields = expandBraces(pattern).flatMap((each) => each.split(BREAK).filter(Boolean));
