@@ -44,13 +44,19 @@ export function scratch(files = {}) {
 export async function interleave(variants, { rounds = 60, warmUp = 3 } = {}) {
   const times = Object.fromEntries(Object.keys(variants).map((name) => [name, []]));
   for (let round = -warmUp; round < rounds; round++) {
-    for (const [name, run] of Object.entries(variants)) {
+    for (const [name, run] of shuffled(Object.entries(variants))) {
       const started = performance.now();
       await run();
       if (round >= 0) times[name].push(performance.now() - started);
     }
   }
   return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, percentile(values, 0.5)]));
+}
+
+/** In a fixed order, a variant would always inherit the same neighbour's disk writes and cold caches. */
+function shuffled(items) {
+  const drawn = items.map((item) => ({ item, lot: Math.random() }));
+  return drawn.sort((a, b) => a.lot - b.lot).map(({ item }) => item);
 }
 
 export function percentile(values, share) {
