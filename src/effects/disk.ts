@@ -7,6 +7,8 @@ const MOST_LINKS = 40;
 const LONGEST_PATH = 4096;
 /** How many names one call may list. Past it, a pattern stands for itself. */
 const MOST_LISTED = 50_000;
+/** Up to this many names, looking at each when it is needed costs less than a listing with types. */
+const MOST_LISTED_UNTYPED = 32;
 const MOST_SAMPLED = 500;
 const LARGEST_READ = 256 * 1024;
 /** These lead to the hook's own streams, not to the call's. */
@@ -158,15 +160,19 @@ export class Disk {
   private listOf(folder: string): Set<string> {
     const names = this.lists.get(folder) ?? new Set<string>();
     if (this.lists.has(folder) || this.listed > MOST_LISTED || this.typeOf(folder) !== "folder") return names;
-    for (const entry of attempt(() => fs.readdirSync(childOf(folder, ""), { withFileTypes: true })) ?? []) {
-      const file = childOf(folder, entry.name);
-      if (!this.seen.has(file)) this.seen.set(file, typeFrom(entry));
-      names.add(entry.name);
-    }
+    for (const name of attempt(() => fs.readdirSync(childOf(folder, ""))) ?? []) names.add(name);
+    if (this.listed + names.size > MOST_LISTED_UNTYPED) this.learnTypesIn(folder);
     for (const name of this.added.get(folder) ?? []) names.add(name);
     this.listed += names.size;
     this.lists.set(folder, names);
     return names;
+  }
+
+  private learnTypesIn(folder: string): void {
+    for (const entry of attempt(() => fs.readdirSync(childOf(folder, ""), { withFileTypes: true })) ?? []) {
+      const file = childOf(folder, entry.name);
+      if (!this.seen.has(file)) this.seen.set(file, typeFrom(entry));
+    }
   }
 
   private look(file: string): EntryType | undefined {

@@ -35,6 +35,11 @@ export function isHookFile(file: string): boolean {
   );
 }
 
+/** Spares most calls the list of `hookFiles`. Only OpenClaw's file can be given any name. */
+export function mayNameConfig(name: string, { env }: Setting): boolean {
+  return Boolean(env.OPENCLAW_CONFIG_PATH) || mentions(name, ".js .mjs .toml .yaml .yml");
+}
+
 /** This project's and this account's, wherever a variable has moved them. */
 export function hookFiles(setting: Setting): string[] {
   const { project, roots, env } = setting;

@@ -8,7 +8,7 @@ import { policyFiles } from "../../policy/layers.js";
 import { packageFolder } from "../../store/installation.js";
 import type { Setting } from "../feature.js";
 import { aboutRun, aboutTouch, type Finding } from "./finding.js";
-import { hookFiles, isHookFile, listsOurServer, serverLists } from "./hook-files.js";
+import { hookFiles, isHookFile, listsOurServer, mayNameConfig, serverLists } from "./hook-files.js";
 import { namedFiles } from "./named-files.js";
 import { isTemporary } from "./places.js";
 
@@ -38,7 +38,7 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
   const { roots, project } = setting;
   const reals = new Map<string, string>();
   const real = (file: string) => reals.get(file) ?? reals.set(file, disk.real(slashed(file))).get(file) ?? file;
-  let own: { installed: string; configs: string[]; servers: string[]; scripts?: string[] } | undefined;
+  let own: { installed: string; configs?: string[]; scripts?: string[] } | undefined;
 
   return (touch) => {
     if (touch.kind === "read" || touch.host || (touch.manner === "folder" && touch.kind === "write")) return undefined;
@@ -47,10 +47,8 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
       installed: isWithin(slashed(project.root), slashed(packageFolder()))
         ? `${packageFolder()}/dist`
         : packageFolder(),
-      configs: [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed),
-      servers: serverLists(setting).map(slashed),
     };
-    const { installed, configs, servers } = own;
+    const { installed } = own;
     const takesTree = touch.recursive && (touch.kind === "delete" || touch.manner === "attributes");
     // Removing a symlink cuts off what lies behind it, and changes nothing there.
     const takesLink = touch.kind === "delete" && disk.typeOf(touch.real) === "link";
@@ -69,12 +67,17 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
     // A file that is a symlink, as among dotfiles, goes by either name.
     const names = [touch.real, touch.path].map((each) => folded(`/${nameOf(each)}`));
     const isHit = (each: string) => (names.some((name) => folded(each).endsWith(name)) && isIn(each)) || holds(each);
+    if (takesTree || takesLink || names.some((name) => mayNameConfig(name, setting))) {
+      own.configs ??= [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed);
+    }
     const isThere = takesTree || disk.typeOf(touch.real) !== undefined;
     if (isThere) own.scripts ??= namedFiles(setting);
     const file =
-      configs.find(isHit) ??
+      own.configs?.find(isHit) ??
       (isThere ? own.scripts?.find(isHit) : undefined) ??
-      servers.find((each) => isHit(each) && listsOurServer(each));
+      serverLists(setting)
+        .map(slashed)
+        .find((each) => isHit(each) && listsOurServer(each));
     if (file) return found("self.config", file);
     return [touch.path, touch.real].map(folded).some(isHookFile) && !isTemporary(touch.real, setting)
       ? found("self.config")
