@@ -40,8 +40,20 @@ export function scratch(files = {}) {
   return { root, project, home, system, env, node };
 }
 
-/** Times each variant once a round, so that a busy machine slows all alike. Gives the medians, in milliseconds. */
-export async function interleave(variants, { rounds = 60, warmUp = 3 } = {}) {
+/** The median of each variant's `timeRounds`. */
+export async function interleave(variants, options) {
+  const times = await timeRounds(variants, options);
+  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, percentile(values, 0.5)]));
+}
+
+/** The median of the rounds' own ratios, which holds still where the machine's speed changes during a run. */
+export function ratioOf(times, baseline) {
+  const ratios = times.map((time, round) => time / baseline[round]);
+  return percentile(ratios, 0.5);
+}
+
+/** Times each variant once a round, in milliseconds, so that a busy machine slows all alike. */
+export async function timeRounds(variants, { rounds = 60, warmUp = 3 } = {}) {
   const times = Object.fromEntries(Object.keys(variants).map((name) => [name, []]));
   for (let round = -warmUp; round < rounds; round++) {
     for (const [name, run] of shuffled(Object.entries(variants))) {
@@ -50,7 +62,7 @@ export async function interleave(variants, { rounds = 60, warmUp = 3 } = {}) {
       if (round >= 0) times[name].push(performance.now() - started);
     }
   }
-  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, percentile(values, 0.5)]));
+  return times;
 }
 
 /** In a fixed order, a variant would always inherit the same neighbour's disk writes and cold caches. */

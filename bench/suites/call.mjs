@@ -1,7 +1,7 @@
 // One guarded tool call, as a whole process.
 import fs from "node:fs";
 import path from "node:path";
-import { BIN, interleave, report, scratch } from "../measure.mjs";
+import { BIN, percentile, ratioOf, report, scratch, timeRounds } from "../measure.mjs";
 import { peerHook } from "../peer.mjs";
 
 const HOOK = [BIN, "hook", "--agent", "claude-code"];
@@ -45,7 +45,7 @@ export default async function () {
     }
   }
 
-  const times = await interleave(
+  const times = await timeRounds(
     {
       node: () => guarded.node(["-e", "0"]),
       passed: () => call(guarded, HOOK, HARMLESS),
@@ -56,12 +56,12 @@ export default async function () {
     },
     { rounds: 200 },
   );
-  report("node -e 0", times.node, { unit: " ms" });
-  report("a call that passes", times.passed / times.node, { limit: 1.3 });
-  report("a call that is refused", times.refused / times.node, { limit: 1.3 });
-  report("a call that passes, with every feature on", times.full / times.node, { limit: 1.3 });
-  report("a call with a loop, a substitution and inline Python", times.intricate / times.node);
-  report("a call that passes cc-safety-net 2.4.5", times.peer / times.node);
+  report("node -e 0", percentile(times.node, 0.5), { unit: " ms" });
+  report("a call that passes", ratioOf(times.passed, times.node), { limit: 1.3 });
+  report("a call that is refused", ratioOf(times.refused, times.node), { limit: 1.3 });
+  report("a call that passes, with every feature on", ratioOf(times.full, times.node), { limit: 1.3 });
+  report("a call with a loop, a substitution and inline Python", ratioOf(times.intricate, times.node));
+  report("a call that passes cc-safety-net 2.4.5", ratioOf(times.peer, times.node));
   report("peak memory, with every feature on", peakMegabytes(full), { unit: " MB", limit: 60 });
 }
 
