@@ -38,11 +38,6 @@ export function policyReference(schema) {
   return [INTRODUCTION, ...sections].join("\n");
 }
 
-/** Every key that the schema knows, as a dotted path. */
-export function policyKeys(schema, prefix = "") {
-  return keysOf(schema).flatMap(({ key, value }) => [prefix + key, ...policyKeys(value, `${prefix}${key}.`)]);
-}
-
 function rowsOf(schema, prefix) {
   return keysOf(schema).flatMap(({ key, value, isRequired }) => {
     const meaning = `${isRequired ? "Required. " : ""}${value.description ?? ""}`.replaceAll("|", "\\|");

@@ -27,10 +27,9 @@ export async function fixAll({ sources, findings }: Examination, rules: readonly
   let awaitingTrust = 0;
   // What mends a file for one agent may break it for another.
   const realFiles = sources.map(({ file }) => realPathOf(file));
-  const isShared = ({ file }: Source) =>
-    realFiles.indexOf(realPathOf(file)) !== realFiles.lastIndexOf(realPathOf(file));
+  const isShared = (at: number) => realFiles.some((file, other) => other !== at && file === realFiles[at]);
   const fixable = new Set(findings.flatMap(({ file, edits }) => (edits.length > 0 ? file : [])));
-  for (const source of sources.filter((each) => fixable.has(each.file) && !isShared(each))) {
+  for (const source of sources.filter(({ file }, at) => fixable.has(file) && !isShared(at))) {
     const fixed = await fixSource(source, rules, scripts);
     if (fixed.text !== source.text) draft.edit(source.file, () => fixed.text);
     if (fixed.hasBom !== source.hasBom) draft.dropBom(source.file);

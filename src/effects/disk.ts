@@ -71,7 +71,7 @@ export class Disk {
     const last = file.slice(file.lastIndexOf("/") + 1);
     return last === "" || last === "." || last === ".." || last === file
       ? this.real(file)
-      : childOf(this.real(parentOf(file)), nameOf(file));
+      : childOf(this.real(parentOf(file)), last);
   }
 
   names(folder: string): string[] {

@@ -35,7 +35,7 @@ export function isHookFile(file: string): boolean {
   );
 }
 
-/** Spares most calls the list of `hookFiles`. Only OpenClaw's file can be given any name. */
+/** Spares most calls the list of `hookFiles`. `.js` also finds `.json`. Only OpenClaw's file can be given any name. */
 export function mayNameConfig(name: string, { env }: Setting): boolean {
   return Boolean(env.OPENCLAW_CONFIG_PATH) || mentions(name, ".js .mjs .toml .yaml .yml");
 }

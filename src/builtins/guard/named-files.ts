@@ -1,6 +1,7 @@
 import { objectOr } from "../../dialects/tools/fields.js";
 import { fromHome, nameOf, resolved, slashed } from "../../effects/paths.js";
 import { asString } from "../../model/json.js";
+import { holdsAny } from "../../model/text.js";
 import type { HookFile } from "../../policy/hook-files.js";
 import type { Setting } from "../feature.js";
 
@@ -32,8 +33,7 @@ function scriptsIn({ inForce, pluginRoot }: HookFile): string[] {
 /** What an entry starts, directly or through an interpreter. */
 function scriptsOf(entry: unknown, pluginRoot = "."): string[] {
   const { run, command = run, args } = objectOr(entry);
-  const line = [command, args].flat().join(" ");
-  if (!line.includes(".") && !line.includes("/")) return [];
+  if (!holdsAny([command, args].flat().join(" "), "./")) return [];
   const words = (Array.isArray(args) ? [command, ...args].map((word) => asString(word) ?? "") : wordsOf(command))
     .map((word) =>
       word
@@ -42,7 +42,7 @@ function scriptsOf(entry: unknown, pluginRoot = "."): string[] {
         .replace(/^\$\{?HOME\}?/, "~"),
     )
     .filter((word) => !/^-|^\w+=/.test(word));
-  return words.filter((word, at) => /[./]/.test(word) && INTERPRETER.test(nameOf(words[at - 1] ?? ";")));
+  return words.filter((word, at) => holdsAny(word, "./") && INTERPRETER.test(nameOf(words[at - 1] ?? ";")));
 }
 
 function wordsOf(command: unknown): string[] {

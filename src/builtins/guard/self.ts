@@ -38,17 +38,17 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
   const { roots, project } = setting;
   const reals = new Map<string, string>();
   const real = (file: string) => reals.get(file) ?? reals.set(file, disk.real(slashed(file))).get(file) ?? file;
-  let own: { installed: string; configs?: string[]; scripts?: string[] } | undefined;
+  // Each is worked out when a touch first needs it.
+  let installed: string | undefined;
+  let configs: string[] | undefined;
+  let scripts: string[] | undefined;
 
   return (touch) => {
     if (touch.kind === "read" || touch.host || (touch.manner === "folder" && touch.kind === "write")) return undefined;
-    own ??= {
-      // In Hookline's own checkout, only what runs is protected.
-      installed: isWithin(slashed(project.root), slashed(packageFolder()))
-        ? `${packageFolder()}/dist`
-        : packageFolder(),
-    };
-    const { installed } = own;
+    // In Hookline's own checkout, only what runs is protected.
+    installed ??= isWithin(slashed(project.root), slashed(packageFolder()))
+      ? `${packageFolder()}/dist`
+      : packageFolder();
     const takesTree = touch.recursive && (touch.kind === "delete" || touch.manner === "attributes");
     // Removing a symlink cuts off what lies behind it, and changes nothing there.
     const takesLink = touch.kind === "delete" && disk.typeOf(touch.real) === "link";
@@ -68,13 +68,13 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
     const names = [touch.real, touch.path].map((each) => folded(`/${nameOf(each)}`));
     const isHit = (each: string) => (names.some((name) => folded(each).endsWith(name)) && isIn(each)) || holds(each);
     if (takesTree || takesLink || names.some((name) => mayNameConfig(name, setting))) {
-      own.configs ??= [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed);
+      configs ??= [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed);
     }
     const isThere = takesTree || disk.typeOf(touch.real) !== undefined;
-    if (isThere) own.scripts ??= namedFiles(setting);
+    if (isThere) scripts ??= namedFiles(setting);
     const file =
-      own.configs?.find(isHit) ??
-      (isThere ? own.scripts?.find(isHit) : undefined) ??
+      configs?.find(isHit) ??
+      (isThere ? scripts?.find(isHit) : undefined) ??
       serverLists(setting)
         .map(slashed)
         .find((each) => isHit(each) && listsOurServer(each));
