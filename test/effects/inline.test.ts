@@ -54,6 +54,7 @@ const EXAMPLES = {
     ["new (require('pg').Client)().query('TRUNCATE users')", "sql TRUNCATE users"],
   ],
   perl: [
+    ["print q¦a¦; unlink 'b'", "delete b"],
     ['system("rm -rf $ENV{HOME}/x")', "posix rm -rf /home/user/x"],
     ["system 'git', 'clean' or die", "spawn git clean"],
     ["use File::Path qw(rmtree); my $d = 'a'; rmtree($d . '/b')", "delete -r a/b"],

@@ -4,7 +4,7 @@ import { COMMA, group, type InlineLanguage, literal, type Part, type Token } fro
 export const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}", "<": ">" };
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\n": "" };
 /** Cannot end a text, escape or open a hole, in any of the languages. */
-const PLAIN_TEXT = /[a-z\d\u0080-\uffff][a-z\d \u0080-\uffff]*/iy;
+const PLAIN_TEXT = /[a-z\d][a-z\d ]*/iy;
 const PYTHON_QUOTE = /[rbfu]{0,2}(?:'''|"""|'|")/iy;
 const QUOTE = /['"`]/y;
 const HOLE_OPENERS = { python: "{", javascript: "${", ruby: "#{", perl: "@{" };
