@@ -26,11 +26,19 @@ export class Budget {
   }
 
   nested<T>(work: () => T): T {
-    this.spend();
-    if (++this.depth > MAX_DEPTH) throw new Exhausted();
+    this.descend();
     const result = work();
-    this.depth--;
+    this.ascend();
     return result;
+  }
+
+  /** With `ascend`, this is `nested` for the hottest loops, where a closure costs too much. */
+  descend(): void {
+    if (--this.steps < 0 || ++this.depth > MAX_DEPTH) throw new Exhausted();
+  }
+
+  ascend(): void {
+    this.depth--;
   }
 }
 

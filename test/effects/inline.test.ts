@@ -100,6 +100,7 @@ describe.each(Object.entries(EXAMPLES))("%s", (language, examples) => {
   test("gives up on endless nesting and on values that keep doubling", () => {
     expect(lower("(".repeat(50_000))).toBe("unparsed");
     const name = language === "perl" ? "$a" : "a";
-    expect(lower(`${name} = 'x';${`${name} = ${name} + ${name};`.repeat(100)}`)).toBe("unparsed");
+    const doubling = `${name} = ${name} + ${name};`.repeat(100);
+    expect(lower(`${name} = 'x';${doubling}open(${name})`)).toBe("unparsed");
   });
 });

@@ -1,61 +1,106 @@
+// A database's client, a table or an archive is known by its methods, whatever library made it.
 import { fileAction, HOLE, spawnAction, sqlAction } from "../partial-text.js";
 import { looksLikeSql } from "../sql/index.js";
-import { type Call, operands, subject, touchPaths } from "./calls.js";
+import { ARCHIVE, type Call, type Handler, operands, subject, touchPaths } from "./calls.js";
 import { INERT, library, optionalText, tagged, type Value } from "./value.js";
 
-const DRIVER_CALL =
-  /^(?:exec(?:ute(?:script|many|_batch|_sql)?|_driver_sql|_params)?|query|run|prepare|raw|do|sql|unsafe|fetch|\$(?:execute|query)Raw(?:Unsafe)?)$/;
-const SAVING_CALL =
-  /^(?:to_(?:csv|json|excel|parquet|pickle|markdown|html|feather|hdf)|save(?:fig|txt|z|_pretrained)?|extractall|imwrite|write_(?:csv|parquet|html|image)|(?:Rotating)?FileHandler|toFile)$/;
-const DROPPING_CALL =
-  /^(?:drop_?(?:all|table|tables|schema|keyspace)(?:IfExists)?|delete_collection|truncate_tables)$/i;
-const TEARDOWN_CALL =
-  /^(?:delete_(?:bucket|stack|table|cluster|db_(?:instance|cluster|snapshot)|volume|snapshot|function|hosted_zone|secret|dataset|namespace)|terminate_instances)$/;
-const TEARDOWN_COMMAND = /^(?:Delete(?:Bucket|Stack|Table|Cluster|DBInstance|DBCluster)|TerminateInstances)Command$/;
+/** `path` is the call's dotted name, and `name` the last part of it. */
+type Method = (call: Call, name: string, path: string) => Value;
+
 /** Stands for a query that picks every row or object. */
 const EVERYTHING = "(everything)";
 
-/** A database's client, a table or an archive is known by its methods, whatever library made it. `path` is dotted. */
-export function callClient(path: string, call: Call): Value {
-  const name = path.slice(path.lastIndexOf(".") + 1);
+const queries: Method = (call, name, path) => {
   const text = optionalText(call.arg(0, "text", "sql", "query"));
-  if (DRIVER_CALL.test(name) && text && looksLikeSql(text.replaceAll(HOLE, "unknown_")))
-    return call.emit(sqlAction(text));
-  if (name === "all" || (name === "query" && tagged(call.args[0]) && (path === name || path.endsWith("session.query"))))
-    return path === "all" || name === "query" || path.endsWith(".objects.all") ? library(EVERYTHING) : undefined;
-  if (/^flush_?(?:all|db)$/i.test(name)) return call.emit(spawnAction(["redis-cli", name.replace("_", "")]));
-  if (/^drop_?database$/i.test(name)) return call.emit(spawnAction(["mongosh", "--eval", "db.dropDatabase()"]));
-  if (/^drop_?collection$/i.test(name)) return call.emit(spawnAction(["mongosh", "--eval", "db.collection.drop()"]));
-  if (empties(path, name, call)) return call.emit({ kind: "destroy", verb: name });
-  if (TEARDOWN_CALL.test(name) || TEARDOWN_COMMAND.test(name)) {
-    const action = name.replace(/Command$/, "").replace(/_|(?<=[a-z])(?=[A-Z])/g, "-");
-    return call.emit(spawnAction(["aws", HOLE, action.toLowerCase()]));
-  }
-  return touchFiles(path, name, call);
-}
+  if (text && looksLikeSql(text.replaceAll(HOLE, "unknown_"))) return call.emit(sqlAction(text));
+  const picksModel = name === "query" && tagged(call.args[0]) && (path === name || path.endsWith("session.query"));
+  return picksModel ? library(EVERYTHING) : undefined;
+};
 
-function empties(path: string, name: string, { args, option, machine }: Call): boolean {
-  if (args.includes(INERT) || option("bind") === INERT) return false;
+const destroysIf =
+  (isTotal: (call: Call, name: string, path: string) => boolean): Method =>
+  (call, name, path) =>
+    !call.args.includes(INERT) && call.option("bind") !== INERT && isTotal(call, name, path)
+      ? call.emit({ kind: "destroy", verb: name })
+      : undefined;
+
+function hasNoFilter({ args, option }: Call): boolean {
   const filter = tagged(args[0]);
-  const picksAll = args.length === 0 || (filter?.kind === "record" && filter.fields.size === 0);
-  if (/^delete_?many$/i.test(name)) return picksAll && option("filter") === undefined;
-  if (name === "drop") return args.length === 0 && ["columns", "index", "labels"].every((key) => !option(key));
-  if (name === "delete_all" || name === "destroy_all") return machine.world.language === "ruby" && path !== name;
-  return path === `${EVERYTHING}.delete` || DROPPING_CALL.test(name);
+  return (
+    (args.length === 0 || (filter?.kind === "record" && filter.fields.size === 0)) && option("filter") === undefined
+  );
 }
 
-function touchFiles(path: string, name: string, call: Call): Value {
-  const file = optionalText(subject(call));
-  // GitPython's `repo.git.reset("--hard")`.
-  if (path.startsWith("git.Repo.git.") && call.args.length > 0)
-    return call.emit(spawnAction(["git", name.replaceAll("_", "-"), ...operands(call).map(optionalText)]));
-  if (file === undefined) return undefined;
-  if (SAVING_CALL.test(name) && (call.machine.world.language === "python" || name === "toFile"))
-    return call.emit(fileAction("write", file));
-  if (call.machine.world.language !== "python") return undefined;
-  if (name === "download_file") return touchPaths(call, "write", call.args.at(-1));
-  const packs = path === "archive.add" || path === "archive.write";
-  return packs || /^(?:read|upload_file|upload_from_filename)$/.test(name)
-    ? call.emit(fileAction("read", file, packs))
-    : undefined;
+/** A data frame's `drop` names what goes. */
+const dropsWhole = ({ args, option }: Call) =>
+  args.length === 0 && ["columns", "index", "labels"].every((key) => !option(key));
+
+const tearsDown: Method = (call, name) => {
+  const action = name.replace(/Command$/, "").replace(/_|(?<=[a-z])(?=[A-Z])/g, "-");
+  return call.emit(spawnAction(["aws", HOLE, action.toLowerCase()]));
+};
+
+/** For a call whose first argument is a known text. */
+const withFile =
+  (language: string, act: (call: Call, file: string) => Value): Handler =>
+  (call) => {
+    const file = optionalText(subject(call));
+    return file !== undefined && (!language || language === call.machine.world.language) ? act(call, file) : undefined;
+  };
+
+const saves = (call: Call, file: string) => call.emit(fileAction("write", file));
+
+const METHODS: readonly (readonly [names: RegExp, method: Method])[] = [
+  [
+    /^(?:exec(?:ute(?:script|many|_batch|_sql)?|_driver_sql|_params)?|query|run|prepare|raw|do|sql|unsafe|fetch|\$(?:execute|query)Raw(?:Unsafe)?)$/,
+    queries,
+  ],
+  [/^flush_?(?:all|db)$/i, (call, name) => call.emit(spawnAction(["redis-cli", name.replace("_", "")]))],
+  [/^drop_?database$/i, (call) => call.emit(spawnAction(["mongosh", "--eval", "db.dropDatabase()"]))],
+  [/^drop_?collection$/i, (call) => call.emit(spawnAction(["mongosh", "--eval", "db.collection.drop()"]))],
+  [
+    /^(?:drop_?(?:all|table|tables|schema|keyspace)(?:IfExists)?|delete_collection|truncate_tables)$/i,
+    destroysIf(() => true),
+  ],
+  [/^drop$/, destroysIf(dropsWhole)],
+  [/^delete_?many$/i, destroysIf(hasNoFilter)],
+  [
+    /^(?:delete|destroy)_all$/,
+    destroysIf((call, name, path) => call.machine.world.language === "ruby" && path !== name),
+  ],
+  [/^delete$/, destroysIf((_call, _name, path) => path === `${EVERYTHING}.delete`)],
+  [
+    /^(?:delete_(?:bucket|stack|table|cluster|db_(?:instance|cluster|snapshot)|volume|snapshot|function|hosted_zone|secret|dataset|namespace)|terminate_instances)$/,
+    tearsDown,
+  ],
+  [/^(?:Delete(?:Bucket|Stack|Table|Cluster|DBInstance|DBCluster)|TerminateInstances)Command$/, tearsDown],
+  [
+    /^(?:to_(?:csv|json|excel|parquet|pickle|markdown|html|feather|hdf)|save(?:fig|txt|z|_pretrained)?|extractall|imwrite|write_(?:csv|parquet|html|image)|(?:Rotating)?FileHandler)$/,
+    withFile("python", saves),
+  ],
+  [/^toFile$/, withFile("", saves)],
+  [/^download_file$/, withFile("python", (call) => touchPaths(call, "write", call.args.at(-1)))],
+  [
+    /^(?:read|upload_file|upload_from_filename)$/,
+    withFile("python", (call, file) => call.emit(fileAction("read", file))),
+  ],
+];
+const ANY_METHOD = new RegExp(METHODS.map(([names]) => names.source).join("|"), "i");
+
+export const isClientMethod = (name: string): boolean => ANY_METHOD.test(name);
+
+/** What a call of something unknown does, going by its dotted name. */
+export function clientCall(path: string): Handler | undefined {
+  const name = path.slice(path.lastIndexOf(".") + 1);
+  if (path === "all" || path.endsWith(".objects.all")) return () => library(EVERYTHING);
+  if (path.startsWith("git.Repo.git.")) return (call) => (call.args.length > 0 ? runsGit(call, name) : undefined);
+  if (path === `${ARCHIVE}.add` || path === `${ARCHIVE}.write`)
+    return withFile("python", (call, file) => call.emit(fileAction("read", file, true)));
+  const method = isClientMethod(name) ? METHODS.find(([names]) => names.test(name))?.[1] : undefined;
+  return method && ((call) => method(call, name, path));
+}
+
+/** GitPython's `repo.git.reset("--hard")`. */
+function runsGit(call: Call, name: string): undefined {
+  return call.emit(spawnAction(["git", name.replaceAll("_", "-"), ...operands(call).map(optionalText)]));
 }

@@ -14,8 +14,9 @@ const PREFIX = setOf(
 );
 const ASSIGNING = setOf("= += .= :=");
 const CONDITION = setOf("if elif elsif unless");
+const KEYWORDS = setOf("for foreach if elif elsif unless else class def function sub lambda");
 const CLAUSE = /^(?:or|and|if|unless|while|until|for|foreach|then|eq|ne|x|in)$/;
-const ACCESS = { python: /^\.$/, javascript: /^\??\.$/, perl: /^->$/, ruby: /^(?:&?\.|::)$/ };
+const ACCESS = { python: setOf("."), javascript: setOf(". ?."), perl: setOf("->"), ruby: setOf(". &. ::") };
 
 /** Works out one statement from left to right. What it does not understand is passed over, and is unknown. */
 export class Expression {
@@ -33,7 +34,9 @@ export class Expression {
   }
 
   all(): Value {
-    const values = [this.value()];
+    const first = this.value();
+    if (this.at >= this.tokens.length) return first;
+    const values = [first];
     let listed = false;
     while (this.at < this.tokens.length) {
       if (this.take(",")) listed = true;
@@ -63,18 +66,29 @@ export class Expression {
   }
 
   private value(): Value {
-    return this.machine.world.budget.nested(() => {
-      while (PREFIX.has(this.peek())) this.at++;
-      if (ASSIGNING.has(this.peek(1))) return this.assignment();
-      let value = this.operand();
-      while (BINARY.has(this.peek())) {
-        const operator = this.tokens[this.at++]?.text ?? "";
-        value = this.machine.weigh(combine(value, operator, this.machine.weigh(this.operand())));
-      }
-      if (this.peek() === (this.language === "python" ? "if" : "?")) value = this.conditional(value);
-      if (this.take("as")) this.machine.bind(this.tokens.slice(this.at, ++this.at), value);
-      return value;
-    });
+    const { budget } = this.machine.world;
+    budget.descend();
+    this.skipPrefixes();
+    const value = ASSIGNING.has(this.peek(1)) ? this.assignment() : this.operation();
+    budget.ascend();
+    return value;
+  }
+
+  private skipPrefixes(): void {
+    while (PREFIX.has(this.peek())) this.at++;
+  }
+
+  private operation(): Value {
+    let value = this.operand();
+    if (this.at >= this.tokens.length) return value;
+    while (BINARY.has(this.peek())) {
+      const operator = this.tokens[this.at++]?.text ?? "";
+      this.skipPrefixes();
+      value = this.machine.weigh(combine(value, operator, this.machine.weigh(this.operand())));
+    }
+    if (this.peek() === (this.language === "python" ? "if" : "?")) value = this.conditional(value);
+    if (this.take("as")) this.machine.bind(this.tokens.slice(this.at, ++this.at), value);
+    return value;
   }
 
   /** `start if test else other` in Python, and `start ? one : other` elsewhere. */
@@ -94,7 +108,7 @@ export class Expression {
 
   private assignment(): Value {
     const target = this.tokens.slice(this.at, this.at + 1);
-    const appends = /^[+.]/.test(this.peek(1) ?? "");
+    const appends = this.peek(1) === "+=" || this.peek(1) === ".=";
     this.at += 2;
     const right = this.value();
     const value = appends ? this.machine.weigh(combine(this.machine.run(target), "+", right)) : right;
@@ -105,26 +119,32 @@ export class Expression {
   }
 
   private operand(): Value {
-    while (PREFIX.has(this.peek())) this.at++;
     const token = this.tokens[this.at++];
     if (!token) return undefined;
     if (this.language === "javascript" && this.take("=>"))
       return this.machine.define(token.kind === "group" ? token.tokens : [token], this.body());
-    if (token.kind === "name") {
+    if (token.kind === "name" && KEYWORDS.has(token.text)) {
       if (token.text === "for" || token.text === "foreach") return this.loop();
       if (CONDITION.has(token.text)) return this.condition();
       if (token.text === "else") return this.peek() === "{" ? void this.machine.otherwise(this.body()) : this.value();
-      if (token.text === "class" && this.tokens[this.at]?.kind === "name")
-        return defineClass(
-          this.machine,
-          this.takeUntil(({ text }) => text === "{"),
-          this.body(),
-        );
-      if (/^(?:def|function|sub|lambda)$/.test(token.text)) return this.routine(token.text);
+      if (token.text !== "class") return this.routine(token.text);
+      if (this.tokens[this.at]?.kind === "name") return this.definedClass();
     }
     const value = this.primary(token);
-    const block = (token.text === "{" && this.peek() !== ".") || token.kind === "operator";
-    return block ? value : this.postfix(value, token.kind === "name" && !/^[$@]/.test(token.text));
+    if (token.kind === "operator" || (token.text === "{" && this.peek() !== ".")) return value;
+    const isBare = this.bareCalls && token.kind === "name" && !/^[$@]/.test(token.text);
+    return this.postfix(isBare ? this.bareCall(value) : value);
+  }
+
+  private definedClass(): Value {
+    const header = this.takeUntil(({ text }) => text === "{");
+    return defineClass(this.machine, header, this.body());
+  }
+
+  /** A name that is neither indexed nor asked for a member is called. */
+  private bareCall(value: Value): Value {
+    const isCalled = tagged(value) && !ACCESS[this.language].has(this.peek()) && !this.indexes(value);
+    return isCalled ? this.callValue(value) : value;
   }
 
   private primary(token: Token): Value {
@@ -140,8 +160,9 @@ export class Expression {
         return undefined;
       case "string": {
         let text = interpolated(machine, token.parts);
-        const adjacent = this.language === "python" ? this.takeUntil(({ kind }) => kind !== "string") : [];
-        for (const next of adjacent) if (next.kind === "string") text += interpolated(machine, next.parts);
+        if (this.language !== "python") return text;
+        for (let next = this.tokens[this.at]; next?.kind === "string"; next = this.tokens[++this.at])
+          text += interpolated(machine, next.parts);
         return text;
       }
       case "command":
@@ -151,13 +172,12 @@ export class Expression {
     }
   }
 
-  private postfix(start: Value, bareName: boolean): Value {
+  private postfix(start: Value): Value {
     const { language } = this;
     let value = start;
-    const bare = bareName && tagged(value) && this.bareCalls && !ACCESS[language].test(this.peek() ?? "");
-    if (bare && !this.indexes(value)) value = this.callValue(value);
     for (let token = this.tokens[this.at]; token; token = this.tokens[this.at]) {
-      if (ACCESS[language].test(token.text)) {
+      if (token.kind === "operator") {
+        if (!ACCESS[language].has(token.text)) break;
         this.at++;
         if (this.tokens[this.at]?.kind === "name") value = this.access(value, this.tokens[this.at++]?.text ?? "");
       } else if (token.text === "(" || (language === "javascript" && token.kind === "string" && tagged(value))) {
@@ -261,6 +281,6 @@ export class Expression {
     const header = this.takeUntil(({ text }) => text === "{");
     const routine = this.machine.define(header[0]?.text === "(" ? inside(header[0]) : header, this.body());
     if (name) this.machine.declare(name, routine);
-    return name ? routine : this.postfix(routine, false);
+    return name ? routine : this.postfix(routine);
   }
 }

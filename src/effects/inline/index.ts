@@ -7,6 +7,7 @@ import { perl } from "./libraries/perl.js";
 import { python } from "./libraries/python.js";
 import { ruby } from "./libraries/ruby.js";
 import { Machine } from "./machine.js";
+import { mayAct } from "./may-act.js";
 import { runStatements } from "./statements.js";
 import type { InlineLanguage } from "./token.js";
 import { tokenize } from "./tokenize.js";
@@ -22,9 +23,10 @@ const GRAMMARS = { php: "perl", r: "python", lua: "python", julia: "python" } as
 export function inlineActions(name: keyof typeof LIBRARIES, source: string, setting: ScriptSetting): Action[] {
   const language = name === "php" || name === "r" || name === "lua" || name === "julia" ? GRAMMARS[name] : name;
   const found = withinBudget(source, (actions, budget) => {
+    const tokens = tokenize(language, respelled(name, source), budget);
+    if (name === "python" && !mayAct(tokens)) return;
     const library = built.get(name) ?? LIBRARIES[name]();
     built.set(name, library);
-    const tokens = tokenize(language, respelled(name, source), budget);
     const follow = (takesFirst: boolean, found: Action[]) => {
       const machine = new Machine({
         language,

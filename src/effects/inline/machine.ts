@@ -1,9 +1,9 @@
 import type { Action, ScriptSetting } from "../action.js";
 import type { Budget } from "../budget.js";
-import { baseName, HOLE, parentOf } from "../partial-text.js";
+import { baseName, parentOf } from "../partial-text.js";
 import type { Call, Library } from "./calls.js";
-import { callClient } from "./clients.js";
-import { callMethod } from "./methods.js";
+import { clientCall } from "./clients.js";
+import { methodOf } from "./methods.js";
 import { Uncalled } from "./routines.js";
 import { type InlineLanguage, inside, split, type Token } from "./token.js";
 import { fieldsOf, INERT, itemsOf, library, type Routine, tagged, textOf, type Value } from "./value.js";
@@ -24,8 +24,24 @@ interface Surroundings {
   readonly run: (machine: Machine, tokens: readonly Token[]) => Value;
 }
 
-const CONSTANT = /^(?:true|false|True|False)$/;
-const ENVIRONMENT = /^(?:os\.environ|process\.env|Bun\.env|\$?ENV)$/;
+const CONSTANTS = new Set(["true", "false", "True", "False"]);
+const DECLARERS = new Set(["const", "let", "var", "my", "our"]);
+/** These only lead back to their owner, as in `fs.promises`. */
+const ALIASES = new Set(["promises", "default", "posix"]);
+const ENVIRONMENTS = new Set(["os.environ", "process.env", "Bun.env", "ENV", "$ENV"]);
+
+const argumentsAfterName = ({ args }: ScriptSetting) => [undefined, ...args];
+const argumentsAlone = ({ args }: ScriptSetting) => [...args];
+const PREDEFINED = new Map<string, (setting: ScriptSetting) => Value>([
+  ["sys.argv", argumentsAfterName],
+  ["process.argv", argumentsAfterName],
+  ...["ARGV", "$ARGV", "@ARGV", "Deno.args"].map((name) => [name, argumentsAlone] as const),
+  ["sys.executable", () => "python3"],
+  ["process.execPath", () => "node"],
+  ["__dirname", () => "."],
+  ["os.sep", () => "/"],
+  ["path.sep", () => "/"],
+]);
 
 /** The state of a script as it is followed: its variables and routines, and what it has done. */
 export class Machine {
@@ -85,36 +101,30 @@ export class Machine {
   }
 
   private held(name: string): Value {
-    if (this.variables.has(name)) return this.variables.get(name);
-    if (CONSTANT.test(name)) return name;
+    const value = this.variables.get(name);
+    if (value !== undefined || this.variables.has(name)) return value;
+    if (CONSTANTS.has(name)) return name;
     for (const module of this.opened) {
       this.world.budget.spend();
       if (this.world.library.has(`${module}.${name}`)) return library(`${module}.${name}`);
     }
-    return this.libraryValue(name.replaceAll("::", "."));
+    return this.libraryValue(name.includes("::") ? name.replaceAll("::", ".") : name);
   }
 
   private libraryValue(name: string): Value {
-    const { args } = this.world.setting;
-    if (/^(?:sys|process)\.argv$/.test(name)) return [undefined, ...args];
-    if (/^(?:[$@]?ARGV|Deno\.args)$/.test(name)) return [...args];
-    if (name === "sys.executable") return "python3";
-    if (name === "process.execPath") return "node";
-    if (name === "__dirname") return ".";
-    if (name === "os.sep" || name === "path.sep") return "/";
-    return name.length > 200 ? undefined : library(name);
+    return PREDEFINED.get(name)?.(this.world.setting) ?? (name.length > 200 ? undefined : library(name));
   }
 
   /** Assigns to a name or a destructuring pattern. */
   bind(pattern: readonly Token[], value: Value): void {
     this.world.budget.spend(pattern.length);
-    const targets = split(pattern, ",");
+    const targets = pattern.length > 1 ? split(pattern, ",") : [];
     if (targets.length > 1) {
       for (const [index, target] of targets.entries())
         this.bind(target, Array.isArray(value) ? value[index] : undefined);
       return;
     }
-    const target = pattern.find(({ kind, text }) => kind !== "operator" && !/^(?:const|let|var|my|our)$/.test(text));
+    const target = pattern.find(({ kind, text }) => kind !== "operator" && !DECLARERS.has(text));
     if (target?.kind === "name") this.set(target.text, value);
     else if (target?.text === "{")
       for (const field of split(inside(target), ","))
@@ -142,8 +152,8 @@ export class Machine {
     }
     if (owner?.kind === "record") return owner.fields.get(name);
     if (owner?.kind !== "library") return owner?.kind === "inert" ? INERT : undefined;
-    if (ENVIRONMENT.test(owner.name) && !/^(?:get|fetch)$/.test(name)) return this.environment(name);
-    return /^(?:promises|default|posix)$/.test(name) ? owner : this.libraryValue(`${owner.name}.${name}`);
+    if (ENVIRONMENTS.has(owner.name) && name !== "get" && name !== "fetch") return this.environment(name);
+    return ALIASES.has(name) ? owner : this.libraryValue(`${owner.name}.${name}`);
   }
 
   environment(name: string): string | undefined {
@@ -222,12 +232,13 @@ export class Machine {
     }
     const own = owner === undefined ? this.variables.get(name) : undefined;
     if (tagged(own)?.kind === "routine") return this.invoke(own, given.args, given.named);
-    return callMethod(owner, name, this.call(given, owner));
+    return methodOf(owner, name)?.(this.call(given, owner));
   }
 
   private callLibrary(name: string, given: Arguments): Value {
-    const handler = this.world.library.get(name.replace(/Sync$/, ""));
-    return handler ? handler(this.call(given)) : callClient(name, this.call(given));
+    const { language, library } = this.world;
+    const handler = library.get(language === "javascript" ? name.replace(/Sync$/, "") : name) ?? clientCall(name);
+    return handler?.(this.call(given));
   }
 
   private call({ args, named }: Arguments, owner?: Value): Call {
@@ -245,7 +256,9 @@ export class Machine {
 
   /** Charges for a value's size. */
   weigh<T extends Value>(value: T): T {
-    for (const item of itemsOf(value)) this.world.budget.spendOnText((typeof item === "string" ? item : HOLE).length);
+    const { budget } = this.world;
+    if (Array.isArray(value)) for (const item of value) budget.spendOnText(textOf(item).length);
+    else budget.spendOnText(textOf(value).length);
     return value;
   }
 }

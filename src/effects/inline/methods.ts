@@ -1,18 +1,20 @@
 import { baseName, parentOf, wild } from "../partial-text.js";
 import {
   type Call,
+  type Computation,
   entries,
   type Handler,
   joinPaths,
   type Library,
   libraryOf,
   opens,
+  type Row,
   resolves,
   same,
   touches,
   transfers,
 } from "./calls.js";
-import { callClient } from "./clients.js";
+import { clientCall } from "./clients.js";
 import { filtered, itemsOf, optionalText, textOf, type Value } from "./value.js";
 
 const PLACEHOLDER = /%[sdr]/g;
@@ -31,16 +33,16 @@ function fill(template: string, placeholder: RegExp, values: readonly Value[]): 
   return template.replace(placeholder, () => textOf(values[next++]));
 }
 
-export const formats: Handler = ({ args }) => fill(textOf(args[0]), PLACEHOLDER, args.slice(1));
+export const formats: Computation = ({ args }) => fill(textOf(args[0]), PLACEHOLDER, args.slice(1));
 
-function joined(call: Call, items: readonly Value[], separator: string): string {
+function joined(call: Pick<Call, "machine">, items: readonly Value[], separator: string): string {
   call.machine.world.budget.spendOnText(items.length * separator.length);
   return items.map(textOf).join(separator);
 }
 
-export const joinsWith: Handler = (call) => joined(call, call.args.slice(1).flat(), textOf(call.args[0]));
+export const joinsWith: Computation = (call) => joined(call, call.args.slice(1).flat(), textOf(call.args[0]));
 
-const formatsFields: Handler = (call) => {
+const formatsFields: Computation = (call) => {
   let next = 1;
   return textOf(call.args[0]).replace(/\{(\w*)\}/g, (_, key: string) =>
     call.machine.weigh(textOf(/^\d*$/.test(key) ? call.args[key ? Number(key) + 1 : next++] : call.option(key))),
@@ -55,46 +57,48 @@ const replaces: Handler = (call) => {
   return text.replaceAll(from, () => to);
 };
 
-let textMethods: Library | undefined;
+/** The methods of texts and path objects that act, with the owner as first argument. */
+export const textActs = (): Row[] => [
+  ["", "read_text read_bytes read readlines binread each_line text json bytes arrayBuffer stream", touches("read")],
+  ["", "write_text write_bytes write binwrite touch mkdir mkpath chmod symlink_to hardlink_to", touches("write")],
+  [
+    "",
+    "unlink rmdir delete",
+    (call) => (call.machine.world.language === "ruby" && call.args.length > 1 ? undefined : touches("delete")(call)),
+  ],
+  ["", "rmtree", touches("delete", true)],
+  ["", "open", opens],
+  ["", "rename", transfers("move")],
+  ["", "replace", replaces],
+];
 
-/** The methods of texts and path objects, with the owner as first argument. */
-const methodsOfText = () =>
-  (textMethods ??= libraryOf([
-    ["", "read_text read_bytes read readlines binread each_line text json bytes arrayBuffer stream", touches("read")],
-    ["", "write_text write_bytes write binwrite touch mkdir mkpath chmod symlink_to hardlink_to", touches("write")],
-    [
-      "",
-      "unlink rmdir delete",
-      (call) => (call.machine.world.language === "ruby" && call.args.length > 1 ? undefined : touches("delete")(call)),
-    ],
-    ["", "rmtree", touches("delete", true)],
-    ["", "open", opens],
-    ["", "rename", transfers("move")],
-    ["", "replace", replaces],
-    [
-      "",
-      "resolve absolute expanduser expand_path realpath as_posix strip trim chomp toString to_s encode decode freeze",
-      same,
-    ],
-    ["", "joinpath", resolves],
-    ["", "parent dirname", ({ args }) => parentOf(textOf(args[0]))],
-    ["", "basename", ({ args }) => baseName(textOf(args[0]))],
-    ["", "with_name with_stem", ({ args }) => joinPaths([parentOf(textOf(args[0])), args[1]])],
-    ["", "with_suffix", ({ args }) => textOf(args[0]).replace(/(?<=[^/])\.[^./]*$/, "") + textOf(args[1])],
-    ["", "iterdir children", entries],
-    ["", "glob", ({ args }) => [joinPaths([args[0], wild(textOf(args[1]))])]],
-    ["", "rglob", ({ args }) => [joinPaths([args[0], wild(`**/${textOf(args[1])}`)])]],
-    ["", "format", formatsFields],
-    [
-      "",
-      "split",
-      ({ args }) =>
-        textOf(args[0])
-          .trim()
-          .split(optionalText(args[1]) ?? /\s+/),
-    ],
-    ["", "join", (call) => (Array.isArray(call.args[1]) ? joinsWith(call) : resolves(call))],
-  ]));
+const textComputations = (): Row<Computation>[] => [
+  [
+    "",
+    "resolve absolute expanduser expand_path realpath as_posix strip trim chomp toString to_s encode decode freeze",
+    same,
+  ],
+  ["", "joinpath", resolves],
+  ["", "parent dirname", ({ args }) => parentOf(textOf(args[0]))],
+  ["", "basename", ({ args }) => baseName(textOf(args[0]))],
+  ["", "with_name with_stem", ({ args }) => joinPaths([parentOf(textOf(args[0])), args[1]])],
+  ["", "with_suffix", ({ args }) => textOf(args[0]).replace(/(?<=[^/])\.[^./]*$/, "") + textOf(args[1])],
+  ["", "iterdir children", entries],
+  ["", "glob", ({ args }) => [joinPaths([args[0], wild(textOf(args[1]))])]],
+  ["", "rglob", ({ args }) => [joinPaths([args[0], wild(`**/${textOf(args[1])}`)])]],
+  ["", "format", formatsFields],
+  [
+    "",
+    "split",
+    ({ args }) =>
+      textOf(args[0])
+        .trim()
+        .split(optionalText(args[1]) ?? /\s+/),
+  ],
+  ["", "join", (call) => (Array.isArray(call.args[1]) ? joinsWith(call) : resolves(call))],
+];
+
+let textMethods: Library | undefined;
 
 function callListMethod(items: Value[], name: string, call: Call): Value {
   const [first] = call.args;
@@ -110,10 +114,17 @@ function callListMethod(items: Value[], name: string, call: Call): Value {
   return undefined;
 }
 
-export function callMethod(owner: Value, name: string, call: Call): Value {
-  if (Array.isArray(owner)) return callListMethod(owner, name, call);
-  if (typeof owner !== "string") return callClient(name, call);
-  const args = [owner, ...call.args];
-  const arg = (index: number, ...names: string[]) => (index === 0 ? owner : call.arg(index - 1, ...names));
-  return methodsOfText().get(name)?.({ ...call, args, arg });
+/** What a method of a list, a text or an unknown value does. */
+export function methodOf(owner: Value, name: string): Handler | undefined {
+  if (Array.isArray(owner)) return (call) => callListMethod(owner, name, call);
+  if (typeof owner !== "string") return clientCall(name);
+  textMethods ??= libraryOf([...textActs(), ...textComputations()]);
+  const method = textMethods.get(name);
+  return (
+    method &&
+    ((call) => {
+      const arg = (index: number, ...names: string[]) => (index === 0 ? owner : call.arg(index - 1, ...names));
+      return method({ ...call, args: [owner, ...call.args], arg });
+    })
+  );
 }

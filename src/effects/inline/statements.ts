@@ -1,7 +1,7 @@
 import { moduleNamed } from "./calls.js";
 import { Expression } from "./expression.js";
 import type { Machine } from "./machine.js";
-import { inside, split, type Token } from "./token.js";
+import { type InlineLanguage, indexOf, inside, split, type Token } from "./token.js";
 import { fieldsOf, filtered, itemsOf, library, textOf, type Value } from "./value.js";
 
 const EXISTENCE_TEST = /^(?:is_?(?:dir|file)|exists?\??|existsSync|isDirectory|isFile|directory\?|file\?)$/;
@@ -10,19 +10,18 @@ const EXISTENCE_TEST = /^(?:is_?(?:dir|file)|exists?\??|existsSync|isDirectory|i
 export function runStatements(machine: Machine, tokens: readonly Token[]): Value {
   const constant = tokens.length === 1 ? constantOf(tokens[0]) : undefined;
   if (constant !== undefined) return machine.weigh(constant);
-  return machine.world.budget.nested(() => {
-    machine.world.budget.spend(tokens.length);
-    if (!tokens.some(isEnd)) return tokens.length > 0 ? runStatement(machine, tokens) : undefined;
-    let value: Value;
-    const statements = split(tokens, ";");
-    // These may be called above where they stand.
-    if (statements.length > 1) for (const each of statements.filter(isHoisted)) runStatement(machine, each);
-    for (const statement of statements) value = runStatement(machine, statement);
-    return value;
-  });
+  const { budget, language } = machine.world;
+  budget.spend(tokens.length);
+  budget.descend();
+  const statements = split(tokens, ";");
+  // These may be called above where they stand.
+  if (statements.length > 1 && language !== "python")
+    for (const each of statements.filter(isHoisted)) runStatement(machine, each);
+  let value: Value;
+  for (let at = 0; at < statements.length; at++) value = runStatement(machine, statements[at] ?? []);
+  budget.ascend();
+  return value;
 }
-
-const isEnd = ({ text }: Token) => text === ";";
 
 function constantOf(token: Token | undefined): string | undefined {
   if (token?.kind === "number") return token.text;
@@ -49,13 +48,16 @@ function runStatement(machine: Machine, tokens: readonly Token[]): Value {
   const loop = language === "perl" && tokens.at(-1)?.text !== "{" ? tokens.findLastIndex(isLoop) : -1;
   if (loop > 0 && !tokens.slice(loop).some(({ text }) => text === "{"))
     return repeat(machine, [{ kind: "name", text: "$_" }], machine.run(tokens.slice(loop + 1)), tokens.slice(0, loop));
-  const equals = language === "python" || language === "ruby" ? tokens.findIndex(({ text }) => text === "=") : -1;
-  const targets = tokens.slice(0, Math.max(equals, 0));
-  if (language === "python" && equals > 2 && tokens[1]?.text === ":")
-    return void machine.bind(tokens.slice(0, 1), machine.run(tokens.slice(equals + 1)));
-  if (equals > 1 && targets.every(({ kind, text }, index) => (index % 2 ? text === "," : kind === "name")))
-    return void machine.bind(targets, machine.run(tokens.slice(equals + 1)));
+  const equals = language === "python" || language === "ruby" ? indexOf(tokens, "=") : -1;
+  const targets = equals > 1 ? assignedNames(tokens.slice(0, equals), language) : undefined;
+  if (targets) return void machine.bind(targets, machine.run(tokens.slice(equals + 1)));
   return new Expression(machine, tokens).all();
+}
+
+/** The left of `a, b = …`, or of Python's `a: Path = …`. */
+function assignedNames(left: readonly Token[], language: InlineLanguage): readonly Token[] | undefined {
+  if (language === "python" && left.length > 2 && left[1]?.text === ":") return left.slice(0, 1);
+  return left.every(({ kind, text }, index) => (index % 2 ? text === "," : kind === "name")) ? left : undefined;
 }
 
 const isHoisted = (tokens: readonly Token[]) =>
@@ -94,13 +96,20 @@ export function comprehension(machine: Machine, body: readonly Token[], clauses:
 
 /** After a test of a listed file's name, the variable no longer stands for every file. */
 export function narrow(machine: Machine, condition: readonly Token[]): void {
-  const flatten = (tokens: readonly Token[]): Token[] => tokens.flatMap((token) => [token, ...flatten(inside(token))]);
-  const tokens = flatten(condition);
+  const tokens = flattened(condition, []);
   machine.world.budget.spend(tokens.length);
   const compares = tokens.some(({ kind }) => kind === "string" || kind === "regex");
   if (!compares && tokens.some(({ text }) => EXISTENCE_TEST.test(text))) return;
   for (const name of ["$_", ...tokens.map(({ text }) => text)])
     if (machine.variables.has(name)) machine.set(name, filtered(machine.weigh(machine.lookUp(name))));
+}
+
+function flattened(tokens: readonly Token[], found: Token[]): Token[] {
+  for (const token of tokens) {
+    found.push(token);
+    if (token.kind === "group") flattened(token.tokens, found);
+  }
+  return found;
 }
 
 function importPython(machine: Machine, tokens: readonly Token[]): undefined {

@@ -5,6 +5,8 @@ export const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\n": "" };
 /** Cannot end a text, escape or open a hole, in any of the languages. */
 const PLAIN_TEXT = /[a-z\d][a-z\d ]*/iy;
+/** The same between quotes, where no other mark can be the end. */
+const QUOTED_TEXT = /[^'"`\\{}$#@]+/y;
 const PYTHON_QUOTE = /[rbfu]{0,2}(?:'''|"""|'|")/iy;
 const QUOTE = /['"`]/y;
 const HOLE_OPENERS = { python: "{", javascript: "${", ruby: "#{", perl: "@{" };
@@ -24,8 +26,9 @@ export function readParts(scanner: Scanner, language: InlineLanguage, quoting: Q
   const parts: Part[] = [];
   let text = "";
   let depth = 0;
+  const plainText = quoting.open ? PLAIN_TEXT : QUOTED_TEXT;
   while (!scanner.done && !(depth === 0 && quoting.close && scanner.take(quoting.close))) {
-    const plain = scanner.take(PLAIN_TEXT);
+    const plain = scanner.take(plainText);
     if (plain) {
       text += plain;
       continue;
@@ -44,7 +47,8 @@ export function readParts(scanner: Scanner, language: InlineLanguage, quoting: Q
       text += character;
     }
   }
-  return [...parts, text];
+  parts.push(text);
+  return parts;
 }
 
 function readHole(scanner: Scanner, language: InlineLanguage, code: ReadCode): Token[] | undefined {
@@ -64,10 +68,11 @@ function readEscape(scanner: Scanner, language: InlineLanguage, { raw, close }: 
 export function readString(scanner: Scanner, language: InlineLanguage, code: ReadCode): Token | undefined {
   const opening = scanner.take(language === "python" ? PYTHON_QUOTE : QUOTE);
   if (!opening) return undefined;
-  const close = opening.replace(/^\w+/, "");
+  const close = opening.slice(opening.indexOf(opening.slice(-1)));
+  const marks = opening.toLowerCase();
   const shellLike = language === "perl" || language === "ruby";
-  const raw = shellLike ? close === "'" : /r/i.test(opening);
-  const interpolates = shellLike ? !raw : /[f`]/i.test(opening);
+  const raw = shellLike ? close === "'" : marks.includes("r");
+  const interpolates = shellLike ? !raw : marks.includes("f") || close === "`";
   const parts = readParts(scanner, language, { close, raw, interpolates }, code);
   return { kind: shellLike && close === "`" ? "command" : "string", text: "", parts };
 }

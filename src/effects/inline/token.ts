@@ -18,11 +18,19 @@ export const group = (text: string, tokens: readonly Token[]): Token => ({ kind:
 
 export const inside = (token: Token | undefined): readonly Token[] => (token?.kind === "group" ? token.tokens : []);
 
-export function split(tokens: readonly Token[], separator: string): Token[][] {
-  const pieces: Token[][] = [[]];
-  for (const token of tokens) {
-    if (token.text === separator) pieces.push([]);
-    else pieces.at(-1)?.push(token);
+/** The pieces between separators, without the empty ones. */
+export function split(tokens: readonly Token[], separator: string): (readonly Token[])[] {
+  const pieces: (readonly Token[])[] = [];
+  for (let start = 0; start < tokens.length; ) {
+    const found = indexOf(tokens, separator, start);
+    const end = found < 0 ? tokens.length : found;
+    if (end > start) pieces.push(end - start === tokens.length ? tokens : tokens.slice(start, end));
+    start = end + 1;
   }
-  return pieces.filter((piece) => piece.length > 0);
+  return pieces;
+}
+
+export function indexOf(tokens: readonly Token[], text: string, start = 0): number {
+  for (let at = start; at < tokens.length; at++) if (tokens[at]?.text === text) return at;
+  return -1;
 }

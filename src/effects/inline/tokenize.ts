@@ -1,7 +1,7 @@
 import type { Budget } from "../budget.js";
 import { Scanner } from "../scanner.js";
 import { CLOSERS, readParts, readQuoteLike, readString } from "./strings.js";
-import { END, group, type InlineLanguage, literal, type Part, type Token } from "./token.js";
+import { COMMA, END, group, type InlineLanguage, literal, type Part, type Token } from "./token.js";
 
 // Any character past ASCII counts as a letter: `\p{L}` would cost a millisecond at every start.
 const NAMES = {
@@ -11,8 +11,12 @@ const NAMES = {
   ruby: /[$@]{0,2}[a-zA-Z\u0080-\uffff_][a-zA-Z\u0080-\uffff\d_]*(?:[?!](?!=))?|\$\S/y,
 };
 const OPERATOR = /\.\.\.|\?\.|&\.|::|->|=>|[=!]==?|[=!]~|[<>+.:]=|\|\||&&|\?\?|<<|[\s\S]/y;
-const SKIPPABLE = /[^\S\n]|[#/\\]/y;
 const BLANKS = /[^\S\n]+/y;
+const COMMENT = /#.*|\\\n/y;
+const JAVASCRIPT_COMMENT = /(?:\/\/|#!).*/y;
+const INDENT = /[ \t]*/y;
+/** The quotes, and Python's prefixes. */
+const STRING_STARTS = "'\"`rbfuRBFU";
 const NUMBER = /\d\w*(?:\.\d+)?/y;
 const PYTHON_BLOCK = /^(?:if|elif|else|for|while|with|def|class|try|except|finally|async|match|case)$/;
 const RUBY_BLOCK = /^(?:if|unless|while|until|for|def|class|module|case|begin)$/;
@@ -33,35 +37,60 @@ class Tokenizer {
     private readonly budget: Budget,
   ) {}
 
-  /** `statements` is whether a line break can end one here. */
-  read(ends: () => boolean, statements: boolean): Token[] {
+  /** `ends` gets the next character. `statements` is whether a line break can end one here. */
+  read(ends: (next: string) => boolean, statements: boolean): Token[] {
     return this.budget.nested(() => {
       const tokens: Token[] = [];
       let head = 0;
-      for (this.skipBlanks(); !this.scanner.done && !ends(); this.skipBlanks()) {
-        if (this.scanner.take("\n")) this.lineBreak(tokens, statements);
-        else if (!(statements && this.block(tokens, tokens[head])))
-          tokens.push(this.token(tokens.at(-1), tokens.at(-2)));
-        if (tokens.at(-1)?.text === ";") head = tokens.length;
+      for (let next = this.skipBlanks(); next && !ends(next); next = this.skipBlanks()) {
+        if (next === "\n") this.lineBreak(tokens, statements);
+        else if (!(statements && this.block(next, tokens, head))) tokens.push(this.token(next, tokens));
+        if (tokens.length > 0 && tokens[tokens.length - 1]?.text === ";") head = tokens.length;
       }
       return tokens;
     });
   }
 
-  private readonly code = (scanner: Scanner): Token[] =>
-    new Tokenizer(this.language, scanner, this.budget).read(() => !!scanner.take("}"), false);
+  /** Reads up to and past a closing bracket. */
+  readEnclosed(close: string, statements: boolean): Token[] {
+    return this.read((next) => next === close && !!this.scanner.next(), statements);
+  }
 
-  private skipBlanks(): void {
+  private readonly code = (scanner: Scanner): Token[] =>
+    new Tokenizer(this.language, scanner, this.budget).readEnclosed("}", false);
+
+  /** Moves past blanks and comments, and gives the character after them. */
+  private skipBlanks(): string {
     const { scanner } = this;
     for (;;) {
-      if (!scanner.sees(SKIPPABLE)) return;
-      scanner.take(BLANKS);
-      if (this.language === "javascript" && scanner.take("/*")) scanner.until("*/");
-      else if (!scanner.take(this.language === "javascript" ? /(?:\/\/|#!).*/y : /#.*|\\\n/y)) return;
+      const next = scanner.peek();
+      if (next === " ") scanner.at++;
+      else if (next === "#" || next === "/" || next === "\\") {
+        if (!this.skipComment()) return next;
+      } else if (next === "\n" || (next > " " && next <= "~") || !scanner.take(BLANKS)) return next;
     }
   }
 
+  private skipComment(): boolean {
+    const { scanner } = this;
+    if (this.language !== "javascript") return !!scanner.take(COMMENT);
+    if (!scanner.take("/*")) return !!scanner.take(JAVASCRIPT_COMMENT);
+    scanner.until("*/");
+    return true;
+  }
+
   private lineBreak(tokens: Token[], statements: boolean): void {
+    this.scanner.next();
+    if (this.heredocs.length > 0) this.readHeredocs();
+    this.indent = this.scanner.take(INDENT)?.length ?? 0;
+    if (!statements || this.language === "perl") return;
+    if (this.language === "python") return void tokens.push(END);
+    const continued =
+      /^(?:[,=+.?:]|=>|&&|\|\|)$/.test(tokens.at(-1)?.text ?? "") || this.scanner.sees(/[.?+]|&&|\|\|/y);
+    if (!continued) tokens.push(END);
+  }
+
+  private readHeredocs(): void {
     for (const { tag, raw, parts } of this.heredocs.splice(0)) {
       let body = "";
       for (let line = this.scanner.until("\n"); line.trim() !== tag; line = this.scanner.until("\n")) {
@@ -71,30 +100,26 @@ class Tokenizer {
       const quoting = { close: "", raw, interpolates: !raw };
       for (const part of readParts(new Scanner(body), this.language, quoting, this.code)) parts.push(part);
     }
-    this.indent = this.scanner.take(/[ \t]*/y)?.length ?? 0;
-    if (!statements || this.language === "perl") return;
-    if (this.language === "python") return void tokens.push(END);
-    const continued =
-      /^(?:[,=+.?:]|=>|&&|\|\|)$/.test(tokens.at(-1)?.text ?? "") || this.scanner.sees(/[.?+]|&&|\|\|/y);
-    if (!continued) tokens.push(END);
   }
 
-  /** Reads a block that has no braces, if one starts here. */
-  private block(tokens: Token[], head: Token | undefined): boolean {
+  /** Reads a block that has no braces, if one starts here. The statement so far starts at `head`. */
+  private block(next: string, tokens: Token[], head: number): boolean {
+    if (this.language === "python") return next === ":" && this.indentedBlock(tokens, head);
+    return this.language === "ruby" && this.rubyBlock(tokens);
+  }
+
+  private indentedBlock(tokens: Token[], head: number): boolean {
+    const { scanner, indent } = this;
+    if (!PYTHON_BLOCK.test(tokens[head]?.text ?? "") || !scanner.take(/:(?!=)/y)) return false;
+    const start = scanner.at;
+    const dedented = (next: string) =>
+      this.indent <= indent && scanner.at > start && next !== "\n" && scanner.peek(-this.indent - 1) === "\n";
+    return tokens.push(group("{", this.read(dedented, true)), END) > 0;
+  }
+
+  private rubyBlock(tokens: Token[]): boolean {
     const { scanner } = this;
-    if (
-      this.language === "python" &&
-      scanner.sees(":") &&
-      PYTHON_BLOCK.test(head?.text ?? "") &&
-      scanner.take(/:(?!=)/y)
-    ) {
-      const { indent } = this;
-      const start = scanner.at;
-      const dedented = () => this.indent <= indent && scanner.at > start && !scanner.sees("\n") && this.atLineStart();
-      tokens.push(group("{", this.read(dedented, true)), END);
-      return true;
-    }
-    if (this.language !== "ruby" || tokens.at(-1)?.text === ".") return false;
+    if (tokens.at(-1)?.text === ".") return false;
     const body = () =>
       group(
         "{",
@@ -107,31 +132,24 @@ class Tokenizer {
     return tokens.push(body(), END) > 0;
   }
 
-  private atLineStart(): boolean {
-    return this.scanner.peek(-this.indent - 1) === "\n";
-  }
-
-  private token(last: Token | undefined, beforeLast: Token | undefined): Token {
+  /** The token that starts with `next`, after the `earlier` ones of its group. */
+  private token(next: string, earlier: readonly Token[]): Token {
     const { scanner, language } = this;
-    const quoted = readString(scanner, language, this.code) ?? this.special(last, beforeLast);
+    if (next === "," && scanner.next()) return COMMA;
+    if ((next === "(" || next === "[" || next === "{") && scanner.next())
+      return group(next, this.readEnclosed(CLOSERS[next] ?? "", next === "{" && language !== "python"));
+    const quoted =
+      (STRING_STARTS.includes(next) ? readString(scanner, language, this.code) : undefined) ??
+      (language === "python" ? undefined : this.special(earlier.at(-1), earlier.at(-2)));
     if (quoted) return quoted;
-    const name = scanner.take(NAMES[language]);
-    if (name) return { kind: "name", text: name };
-    const number = scanner.take(NUMBER);
-    if (number) return { kind: "number", text: number };
-    const text = scanner.take(OPERATOR) ?? "";
-    const close = text !== "<" && CLOSERS[text];
-    if (!close) return { kind: "operator", text };
-    return group(
-      text,
-      this.read(() => !!scanner.take(close), text === "{" && language !== "python"),
-    );
+    if (next >= "0" && next <= "9") return { kind: "number", text: scanner.take(NUMBER) ?? "" };
+    const name = next === "." || next === "=" ? undefined : scanner.take(NAMES[language]);
+    return name ? { kind: "name", text: name } : { kind: "operator", text: scanner.take(OPERATOR) ?? "" };
   }
 
   /** Forms that are read one way where an operand is due, and as operators elsewhere. */
   private special(last: Token | undefined, beforeLast: Token | undefined): Token | undefined {
     const { scanner, language } = this;
-    if (language === "python") return undefined;
     const heredoc = language !== "javascript" && scanner.take(/<<[~-]?(?:[A-Z_]+\b|"\w+"|'\w+')/y);
     if (heredoc) {
       const parts: Part[] = [];

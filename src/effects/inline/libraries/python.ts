@@ -1,6 +1,7 @@
 import { HOLE, wild } from "../../partial-text.js";
 import {
   base,
+  type Computation,
   changesFolder,
   connects,
   entries,
@@ -16,6 +17,7 @@ import {
   opens,
   opensArchive,
   parent,
+  type Row,
   resolves,
   runsProgram,
   runsShell,
@@ -34,72 +36,77 @@ const subprocess: Handler = (call) => {
   return runsShell(call);
 };
 
-const expandsVariables: Handler = ({ args, machine }) =>
+const expandsVariables: Computation = ({ args, machine }) =>
   textOf(args[0]).replace(/\$\{?(\w+)\}?/g, (_, name: string) => machine.environment(name) ?? HOLE);
 
-const splitsWords: Handler = ({ args }) =>
+const splitsWords: Computation = ({ args }) =>
   (textOf(args[0]).match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, "$2"));
 
-export const python = () =>
-  libraryOf([
-    ["", "open io.open codecs.open os.open gzip.open bz2.open lzma.open aiofiles.open h5py.File", opens],
-    ["", "tarfile.open zipfile.ZipFile", opensArchive],
-    ["", "git.Repo", () => library("git.Repo")],
-    ["logging.", "basicConfig", (call) => touchPaths(call, "write", call.option("filename") ?? [])],
-    ["", "str list sorted tuple set reversed iter os.fspath shlex.quote sqlalchemy.text textwrap.dedent", same],
-    ["", "exec eval", evaluates],
-    ["", "__import__ importlib.import_module", ({ args }) => library(textOf(args[0]))],
-    ["", "getattr", ({ args, machine }) => machine.member(args[0], textOf(args[1]))],
-    ["", "map", ({ args, machine }) => itemsOf(args[1]).map((item) => machine.invoke(args[0], [item]))],
-    ["", "enumerate", ({ args }) => itemsOf(args[0]).map((item) => [undefined, item])],
-    ["", "Path pathlib.Path pathlib.PurePath pathlib.PosixPath os.path.join", resolves],
-    ["", "Path.home pathlib.Path.home", home],
-    ["", "Path.cwd pathlib.Path.cwd os.getcwd", here],
-    ["pathlib.Path.", "unlink rmdir", touches("delete")],
-    ["pathlib.Path.", "write_text write_bytes touch mkdir", touches("write")],
-    ["pathlib.Path.", "read_text read_bytes", touches("read")],
-    ["os.", "remove unlink rmdir removedirs", touches("delete")],
-    ["os.", "mkdir makedirs chmod chown truncate utime mkfifo", touches("write")],
-    ["os.", "rename renames replace", transfers("move")],
-    ["os.", "symlink link", links],
-    ["os.", "chdir", changesFolder],
-    ["os.", "system popen", runsShell],
-    ["os.", "execv execvp execve execvpe", (call) => runsProgram(call, itemsOf(call.args[1]))],
-    ["os.", "execl execlp", (call) => runsProgram(call, call.args.slice(1))],
-    ["os.", "getenv environ.get", environment],
-    ["os.", "listdir", names],
-    ["os.", "scandir", entries],
-    ["os.", "walk", ({ args }) => [[args[0], [HOLE], [wild("**/*")]]]],
-    ["os.path.", "expanduser abspath realpath normpath", same],
-    ["os.path.", "expandvars", expandsVariables],
-    ["os.path.", "dirname", parent],
-    ["os.path.", "basename", base],
-    ["shutil.", "rmtree", touches("delete", true)],
-    ["shutil.", "copy copy2 copyfile", transfers("copy")],
-    ["shutil.", "copytree", transfers("copy", true)],
-    ["shutil.", "move", transfers("move")],
-    ["shutil.", "chown", touches("write")],
-    [
-      "shutil.",
-      "make_archive",
-      (call) => touches("write")(call) ?? touchPaths(call, "read", call.arg(2, "root_dir") ?? ".", true),
-    ],
-    ["shutil.", "unpack_archive", (call) => touchPaths(call, "write", call.arg(1, "extract_dir") ?? ".")],
-    ["subprocess.", "run call check_call check_output Popen", subprocess],
-    ["", "subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell", runsShell],
-    ["asyncio.", "create_subprocess_exec", (call) => runsProgram(call, call.args)],
-    ["shlex.", "split", splitsWords],
-    ["glob.", "glob iglob", globs],
-    ["tempfile.", "mkdtemp mktemp TemporaryDirectory", temporary],
-    ["tempfile.", "gettempdir", () => "/tmp"],
-    ["", "sqlite3.connect duckdb.connect sqlalchemy.create_engine sqlmodel.create_engine", connects],
-    [
-      "fileinput.",
-      "input FileInput",
-      (call) => touchPaths(call, isTrue(call.option("inplace")) ? "write" : "read", call.arg(0, "files")),
-    ],
-    ["dotenv.", "load_dotenv dotenv_values get_key", (call) => touchPaths(call, "read", subject(call) ?? ".env")],
-    ["dotenv.", "set_key unset_key", touches("write")],
-    ["pandas.", "read_csv read_json read_table read_fwf", touches("read")],
-    ["urllib.request.", "urlretrieve", links],
-  ]);
+/** The calls that act, or that can arrive at one whose name the script does not spell. */
+export const pythonActs = (): Row[] => [
+  ["", "open io.open codecs.open os.open gzip.open bz2.open lzma.open aiofiles.open h5py.File", opens],
+  ["", "tarfile.open zipfile.ZipFile", opensArchive],
+  ["", "git.Repo", () => library("git.Repo")],
+  ["logging.", "basicConfig", (call) => touchPaths(call, "write", call.option("filename") ?? [])],
+  ["", "exec eval", evaluates],
+  ["", "__import__ importlib.import_module", ({ args }) => library(textOf(args[0]))],
+  ["", "getattr", ({ args, machine }) => machine.member(args[0], textOf(args[1]))],
+  ["pathlib.Path.", "unlink rmdir", touches("delete")],
+  ["pathlib.Path.", "write_text write_bytes touch mkdir", touches("write")],
+  ["pathlib.Path.", "read_text read_bytes", touches("read")],
+  ["os.", "remove unlink rmdir removedirs", touches("delete")],
+  ["os.", "mkdir makedirs chmod chown truncate utime mkfifo", touches("write")],
+  ["os.", "rename renames replace", transfers("move")],
+  ["os.", "symlink link", links],
+  ["os.", "chdir", changesFolder],
+  ["os.", "system popen", runsShell],
+  ["os.", "execv execvp execve execvpe", (call) => runsProgram(call, itemsOf(call.args[1]))],
+  ["os.", "execl execlp", (call) => runsProgram(call, call.args.slice(1))],
+  ["shutil.", "rmtree", touches("delete", true)],
+  ["shutil.", "copy copy2 copyfile", transfers("copy")],
+  ["shutil.", "copytree", transfers("copy", true)],
+  ["shutil.", "move", transfers("move")],
+  ["shutil.", "chown", touches("write")],
+  [
+    "shutil.",
+    "make_archive",
+    (call) => touches("write")(call) ?? touchPaths(call, "read", call.arg(2, "root_dir") ?? ".", true),
+  ],
+  ["shutil.", "unpack_archive", (call) => touchPaths(call, "write", call.arg(1, "extract_dir") ?? ".")],
+  ["subprocess.", "run call check_call check_output Popen", subprocess],
+  ["", "subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell", runsShell],
+  ["asyncio.", "create_subprocess_exec", (call) => runsProgram(call, call.args)],
+  [
+    "fileinput.",
+    "input FileInput",
+    (call) => touchPaths(call, isTrue(call.option("inplace")) ? "write" : "read", call.arg(0, "files")),
+  ],
+  ["dotenv.", "load_dotenv dotenv_values get_key", (call) => touchPaths(call, "read", subject(call) ?? ".env")],
+  ["dotenv.", "set_key unset_key", touches("write")],
+  ["pandas.", "read_csv read_json read_table read_fwf", touches("read")],
+  ["urllib.request.", "urlretrieve", links],
+];
+
+const computations = (): Row<Computation>[] => [
+  ["", "str list sorted tuple set reversed iter os.fspath shlex.quote sqlalchemy.text textwrap.dedent", same],
+  ["", "map", ({ args, machine }) => itemsOf(args[1]).map((item) => machine.invoke(args[0], [item]))],
+  ["", "enumerate", ({ args }) => itemsOf(args[0]).map((item) => [undefined, item])],
+  ["", "Path pathlib.Path pathlib.PurePath pathlib.PosixPath os.path.join", resolves],
+  ["", "Path.home pathlib.Path.home", home],
+  ["", "Path.cwd pathlib.Path.cwd os.getcwd", here],
+  ["os.", "getenv environ.get", environment],
+  ["os.", "listdir", names],
+  ["os.", "scandir", entries],
+  ["os.", "walk", ({ args }) => [[args[0], [HOLE], [wild("**/*")]]]],
+  ["os.path.", "expanduser abspath realpath normpath", same],
+  ["os.path.", "expandvars", expandsVariables],
+  ["os.path.", "dirname", parent],
+  ["os.path.", "basename", base],
+  ["shlex.", "split", splitsWords],
+  ["glob.", "glob iglob", globs],
+  ["tempfile.", "mkdtemp mktemp TemporaryDirectory", temporary],
+  ["tempfile.", "gettempdir", () => "/tmp"],
+  ["", "sqlite3.connect duckdb.connect sqlalchemy.create_engine sqlmodel.create_engine", connects],
+];
+
+export const python = () => libraryOf([...pythonActs(), ...computations()]);
