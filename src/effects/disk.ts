@@ -7,8 +7,9 @@ const MOST_LINKS = 40;
 const LONGEST_PATH = 4096;
 /** How many names one call may list. Past it, a pattern stands for itself. */
 const MOST_LISTED = 50_000;
-/** Up to this many names, looking at each when it is needed costs less than a listing with types. */
-const MOST_LISTED_UNTYPED = 32;
+/** For so few names, or one in so many of a folder's, a look at each costs less than a listing with types. */
+const MOST_GIVEN_UNTYPED = 32;
+const UNTYPED_SHARE = 8;
 const MOST_SAMPLED = 500;
 const LARGEST_READ = 256 * 1024;
 /** These lead to the hook's own streams, not to the call's. */
@@ -21,11 +22,14 @@ export class Disk {
   /** Of what the call has made. */
   private readonly types = new Map<string, EntryType>();
   private readonly links = new Map<string, string>();
-  private readonly lists = new Map<string, Set<string>>();
+  private readonly lists = new Map<string, string[]>();
   private readonly made = new Set<string>();
   /** For each folder, the names that the call has put in it. */
-  private readonly added = new Map<string, Set<string>>();
+  private readonly added = new Map<string, string[]>();
+  private readonly reals = new Map<string, string>();
+  private readonly typed = new Set<string>();
   private listed = 0;
+  private given = 0;
 
   /** `seen` is what the real disk has shown, which two views of it can share. */
   constructor(private readonly seen = new Map<string, EntryType | undefined>()) {}
@@ -39,8 +43,11 @@ export class Disk {
   typeOf(file: string): EntryType | undefined {
     const made = this.types.get(file);
     if (made) return made;
-    if (!this.seen.has(file)) this.seen.set(file, this.look(file));
-    return this.seen.get(file);
+    const seen = this.seen.get(file);
+    if (seen || this.seen.has(file)) return seen;
+    const type = this.look(file);
+    this.seen.set(file, type);
+    return type;
   }
 
   isFolder(file: string): boolean {
@@ -50,6 +57,27 @@ export class Disk {
   /** Follows symlinks before each `..`, as the system does. What does not exist is kept as written. */
   real(file: string): string {
     if (!isKnown(file.charAt(0)) || file.length > LONGEST_PATH) return resolved("/", file);
+    let real = this.reals.get(file);
+    if (real === undefined) {
+      real = this.besideKnown(file) ?? this.followed(file);
+      this.reals.set(file, real);
+    }
+    return real;
+  }
+
+  /** Paths come many to a folder, whose own links need following only once. */
+  private besideKnown(file: string): string | undefined {
+    const slash = file.lastIndexOf("/");
+    const name = file.slice(slash + 1);
+    if (slash <= 0 || name === "" || name === "." || name === "..") return undefined;
+    const folder = file.slice(0, slash);
+    const real = this.reals.get(folder) ?? this.followed(folder);
+    this.reals.set(folder, real);
+    const child = childOf(real, name);
+    return this.typeOf(child) === "link" ? undefined : child;
+  }
+
+  private followed(file: string): string {
     let pending = file.split("/").reverse();
     let current = pending.pop() || "/";
     let hops = 0;
@@ -74,8 +102,13 @@ export class Disk {
       : childOf(this.real(parentOf(file)), last);
   }
 
-  names(folder: string): string[] {
-    return [...this.listOf(this.real(folder))].sort();
+  names(folder: string, isWanted?: (name: string) => boolean): string[] {
+    const real = this.real(folder);
+    const listed = this.listOf(real);
+    const names = isWanted ? listed.filter(isWanted) : [...listed];
+    this.given += names.length;
+    if (this.given > MOST_GIVEN_UNTYPED && names.length * UNTYPED_SHARE > listed.length) this.learnTypesIn(real);
+    return names.sort();
   }
 
   /** The paths that a shell pattern gives, spelled as the pattern spells them. */
@@ -85,9 +118,7 @@ export class Disk {
     for (const [index, segment] of segments.entries()) {
       const end = index === segments.length - 1 ? "" : "/";
       const matching = (prefix: string) =>
-        this.names(joined(cwd, prefix || "."))
-          .filter((name) => (withHidden || segment[0] === "." || name[0] !== ".") && fitsName(segment, name))
-          .map((name) => prefix + name + end);
+        this.names(joined(cwd, prefix || "."), nameTest(segment, withHidden)).map((name) => prefix + name + end);
       if (!hasWildcard(segment)) found = found.map((prefix) => prefix + unescaped(segment) + end);
       else if (segment === "**" && end) found = found.flatMap((prefix) => this.foldersFrom(prefix, cwd));
       else found = found.flatMap(matching);
@@ -125,14 +156,16 @@ export class Disk {
     this.make(parentOf(file), "folder");
     this.types.set(file, type);
     this.made.add(file);
-    const names = this.lists.get(parentOf(file)) ?? this.added.get(parentOf(file)) ?? new Set();
-    this.added.set(parentOf(file), names.add(nameOf(file)));
+    const names = this.lists.get(parentOf(file)) ?? this.added.get(parentOf(file)) ?? [];
+    names.push(nameOf(file));
+    this.added.set(parentOf(file), names);
   }
 
   link(file: string, target: string): void {
     this.make(file, "link");
     this.types.set(file, "link");
     this.links.set(file, target);
+    this.reals.clear();
   }
 
   /** Something older now lies at `file`, so neither it nor a folder above it is the call's own. */
@@ -157,18 +190,19 @@ export class Disk {
     ];
   }
 
-  private listOf(folder: string): Set<string> {
-    const names = this.lists.get(folder) ?? new Set<string>();
-    if (this.lists.has(folder) || this.listed > MOST_LISTED || this.typeOf(folder) !== "folder") return names;
-    for (const name of attempt(() => fs.readdirSync(childOf(folder, ""))) ?? []) names.add(name);
-    if (this.listed + names.size > MOST_LISTED_UNTYPED) this.learnTypesIn(folder);
-    for (const name of this.added.get(folder) ?? []) names.add(name);
-    this.listed += names.size;
+  private listOf(folder: string): readonly string[] {
+    const earlier = this.lists.get(folder);
+    if (earlier || this.listed > MOST_LISTED || this.typeOf(folder) !== "folder") return earlier ?? [];
+    const found = attempt(() => fs.readdirSync(childOf(folder, ""))) ?? [];
+    const names = found.concat(this.added.get(folder) ?? []);
+    this.listed += names.length;
     this.lists.set(folder, names);
     return names;
   }
 
   private learnTypesIn(folder: string): void {
+    if (this.typed.has(folder)) return;
+    this.typed.add(folder);
     for (const entry of attempt(() => fs.readdirSync(childOf(folder, ""), { withFileTypes: true })) ?? []) {
       const file = childOf(folder, entry.name);
       if (!this.seen.has(file)) this.seen.set(file, typeFrom(entry));
@@ -178,6 +212,8 @@ export class Disk {
   private look(file: string): EntryType | undefined {
     if (!isKnown(file) || file.length > LONGEST_PATH) return undefined;
     if (OWN_STREAMS.some((start) => file.startsWith(start))) return "file";
+    const folder = file.slice(0, Math.max(file.lastIndexOf("/"), 0));
+    if (this.seen.has(folder) && this.seen.get(folder) === undefined && folder !== "") return undefined;
     const stats = attempt(() => fs.lstatSync(file.endsWith(":") ? `${file}/` : file, { throwIfNoEntry: false }));
     return stats && typeFrom(stats);
   }
@@ -188,10 +224,15 @@ export class Disk {
 }
 
 /** Also takes Bash's `!(a|b)` and `@(a|b)` for a whole name. */
-function fitsName(pattern: string, name: string): boolean {
+function nameTest(pattern: string, withHidden: boolean): (name: string) => boolean {
+  const isShown = (name: string) => withHidden || pattern[0] === "." || name[0] !== ".";
   const [, operator, list] = /^([!@+])\((.*)\)$/s.exec(pattern) ?? [];
-  if (list === undefined) return fits(pattern, name);
-  return list.split("|").some((each) => fits(each, name)) !== (operator === "!");
+  if (list !== undefined) {
+    const patterns = list.split("|");
+    return (name) => isShown(name) && patterns.some((each) => fits(each, name)) !== (operator === "!");
+  }
+  const start = /^[^*?[\\]*/.exec(pattern)?.[0] ?? "";
+  return (name) => name.startsWith(start) && isShown(name) && fits(pattern, name);
 }
 
 function typeFrom(entry: fs.Dirent | fs.Stats): EntryType {

@@ -3,32 +3,31 @@ export class Options {
   readonly operands: string[] = [];
   /** How many operands stood before `--`, if there was one. */
   separator: number | undefined;
-  private readonly given: [flag: string, value: string | undefined][] = [];
+  private readonly given: { readonly flag: string; readonly value: string | undefined }[] = [];
 
   /**
    * `valued` lists the flags that take a value; one written as `-i?` takes it only when attached.
    * With `stopsAtOperand`, the first operand and all that follows it are operands.
    */
   constructor(args: readonly string[], valued = "", stopsAtOperand = false) {
-    const list = ` ${valued} `;
     for (let at = 0; at < args.length; at++) {
       const arg = args[at] ?? "";
       const isOver = this.separator !== undefined || (stopsAtOperand && this.operands.length > 0);
       if (isOver || arg.length < 2 || arg[0] !== "-") this.operands.push(arg);
       else if (arg === "--") this.separator = this.operands.length;
-      else if (list.includes(` ${arg} `)) this.given.push([arg, args[++at]]);
+      else if (isOneOf(arg, valued)) this.given.push({ flag: arg, value: args[++at] });
       else if (arg[1] === "-") this.addLong(arg);
-      else if (this.addCluster(arg, list, args[at + 1])) at++;
+      else if (this.addCluster(arg, valued, args[at + 1])) at++;
     }
   }
 
   has(flags: string): boolean {
-    return this.matching(flags).length > 0;
+    return this.given.some(({ flag }) => isOneOf(flag, flags));
   }
 
   /** Also takes a long flag cut short, as git and the GNU tools do. */
   hasAbbreviated(flags: string): boolean {
-    return this.has(flags) || this.given.some(([flag]) => flag.length > 3 && ` ${flags}`.includes(` ${flag}`));
+    return this.has(flags) || this.given.some(({ flag }) => flag.length > 3 && ` ${flags}`.includes(` ${flag}`));
   }
 
   value(flags: string): string | undefined {
@@ -36,17 +35,15 @@ export class Options {
   }
 
   values(flags: string): string[] {
-    return this.matching(flags).flatMap(([, value]) => value ?? []);
-  }
-
-  private matching(flags: string) {
-    const list = ` ${flags} `;
-    return this.given.filter(([flag]) => list.includes(` ${flag} `));
+    const values: string[] = [];
+    for (const { flag, value } of this.given) if (value !== undefined && isOneOf(flag, flags)) values.push(value);
+    return values;
   }
 
   private addLong(arg: string): void {
     const equals = arg.indexOf("=");
-    this.given.push(equals < 0 ? [arg, undefined] : [arg.slice(0, equals), arg.slice(equals + 1)]);
+    if (equals < 0) this.given.push({ flag: arg, value: undefined });
+    else this.given.push({ flag: arg.slice(0, equals), value: arg.slice(equals + 1) });
   }
 
   /** Tells whether the cluster used up the next argument. */
@@ -54,21 +51,30 @@ export class Options {
     // Programs in the style of Go and Java spell long flags with one dash.
     if (arg.length > 2) this.addLong(arg);
     for (let at = 1; at < arg.length && arg[at] !== "="; at++) {
-      const [flag, rest] = [`-${arg[at]}`, arg.slice(at + 1)];
-      const needsValue = valued.includes(` ${flag} `);
-      if (needsValue || valued.includes(` ${flag}? `)) {
-        this.given.push([flag, rest.replace(/^=/, "") || (needsValue ? next : undefined)]);
+      const flag = `-${arg[at]}`;
+      const needsValue = isOneOf(flag, valued);
+      if (needsValue || isOneOf(`${flag}?`, valued)) {
+        const rest = arg.slice(at + 1);
+        this.given.push({ flag, value: (rest[0] === "=" ? rest.slice(1) : rest) || (needsValue ? next : undefined) });
         return needsValue && rest === "";
       }
-      this.given.push([flag, undefined]);
+      this.given.push({ flag, value: undefined });
     }
     return false;
   }
 }
 
 export function isOneOf(word: string | undefined, list: string): boolean {
-  return Boolean(word) && !word?.includes(" ") && ` ${list} `.includes(` ${word} `);
+  if (!word) return false;
+  for (let at = list.indexOf(word); at >= 0; at = list.indexOf(word, at + 1)) {
+    const end = at + word.length;
+    if ((at === 0 || list[at - 1] === " ") && (end === list.length || list[end] === " ")) return !word.includes(" ");
+  }
+  return false;
 }
+
+const LONGEST_NAME = 100;
+const MOST_REMEMBERED = 500;
 
 type Table<Row> = Readonly<Record<string, Row>>;
 
@@ -80,19 +86,24 @@ export function lookupIn<Row>(
   ...makers: ((name: string) => Table<Row> | undefined)[]
 ): (name: string) => Row | undefined {
   const built: ReturnType<typeof listed<Row>>[] = [];
-  return (name) => {
-    if (!name || name.includes(" ")) return undefined;
+  const search = (name: string) => {
     for (let at = 0; at < makers.length; at++) {
       const known = built[at] ?? listed(makers[at]?.(name));
       built[at] = known;
-      if (!known?.listing.includes(` ${name} `)) continue;
-      return known.table[known.keys.find((key) => key.includes(name) && isOneOf(name, key)) ?? ""];
+      if (known && isOneOf(name, known.listing)) return known.table[known.keys.find((key) => isOneOf(name, key)) ?? ""];
     }
     return undefined;
+  };
+  const found = new Map<string, Row | undefined>();
+  return (name) => {
+    if (name.length > LONGEST_NAME) return undefined;
+    if (found.size > MOST_REMEMBERED) found.clear();
+    if (!found.has(name)) found.set(name, search(name));
+    return found.get(name);
   };
 }
 
 function listed<Row>(table: Table<Row> | undefined) {
   const keys = Object.keys(table ?? {});
-  return table && { table, keys, listing: ` ${keys.join(" ")} ` };
+  return table && { table, keys, listing: keys.join(" ") };
 }

@@ -50,13 +50,18 @@ export function nameOf(file: string): string {
 }
 
 export function parentOf(file: string): string {
-  return file.includes("/") ? path.posix.dirname(file) : file;
+  const slash = file.lastIndexOf("/");
+  if (slash < 0) return file;
+  return slash > 1 && slash < file.length - 1 ? file.slice(0, slash) : path.posix.dirname(file);
 }
 
 /** Whether `file` is `folder` or lies under it. */
 export function isWithin(file: string, folder: string): boolean {
-  const [inner, outer] = [folded(file), folded(folder)];
-  return inner === outer || inner.startsWith(childOf(outer, ""));
+  const inner = folded(file);
+  const outer = folded(folder);
+  return (
+    inner.startsWith(outer) && (inner.length === outer.length || inner[outer.length] === "/" || outer.endsWith("/"))
+  );
 }
 
 /** The usual file systems of macOS and Windows ignore case. */

@@ -32,7 +32,10 @@ export function unescaped(pattern: string): string {
  * last `*`, so no pattern takes longer than the product of the two lengths.
  */
 export function fits(pattern: string, text: string): boolean {
-  let [at, place, star, resume] = [0, 0, -1, 0];
+  let at = 0;
+  let place = 0;
+  let star = -1;
+  let resume = 0;
   while (place < text.length) {
     if (pattern[at] === "*") {
       star = ++at;
@@ -41,9 +44,9 @@ export function fits(pattern: string, text: string): boolean {
       continue;
     }
     const next = step(pattern, at, text.charAt(place));
-    if (next >= 0) [at, place] = [next, place + 1];
-    else if (star < 0) return false;
-    else [at, place] = [star, ++resume];
+    if (next < 0 && star < 0) return false;
+    at = next < 0 ? star : next;
+    place = next < 0 ? ++resume : place + 1;
   }
   while (pattern[at] === "*") at++;
   return at === pattern.length;

@@ -6,9 +6,13 @@ const lists = new Map<string, string[]>();
  */
 export function mentions(text: string, pieces: string): boolean {
   const lowered = text.toLowerCase();
-  const list = lists.get(pieces) ?? pieces.split(" ");
-  lists.set(pieces, list);
-  return list.some((piece) => lowered.includes(piece));
+  let list = lists.get(pieces);
+  if (!list) {
+    list = pieces.split(" ");
+    lists.set(pieces, list);
+  }
+  for (let at = 0; at < list.length; at++) if (lowered.includes(list[at] ?? "")) return true;
+  return false;
 }
 
 /** Whether `text` holds one of `characters`. It spares a regular expression, as `mentions` does. */

@@ -1,5 +1,5 @@
 import type { Disk } from "../../effects/disk.js";
-import { folded, fromHome, resolved, slashed } from "../../effects/paths.js";
+import { folded, fromHome, nameOf, resolved, slashed } from "../../effects/paths.js";
 import { escaped, expandBraces, fits, hasWildcard, unescaped } from "../../effects/wildcard.js";
 
 /** One path or glob of a policy. It covers whatever lies under a path that it names. */
@@ -7,12 +7,14 @@ export class PathPattern {
   /** The folder or file before its first wildcard. */
   readonly base: string;
   private readonly segments: readonly string[];
+  private readonly baseName: string;
 
   private constructor(
     base: string,
     private readonly rest: readonly string[],
   ) {
     this.base = base;
+    this.baseName = folded(nameOf(base));
     this.segments = [...segmentsOf(base).map(escaped), ...rest.map(folded)];
   }
 
@@ -38,7 +40,7 @@ export class PathPattern {
   }
 
   covers(file: string): boolean {
-    return this.follow(file) === "covered";
+    return folded(file).includes(this.baseName) && this.follow(file) === "covered";
   }
 
   /** Whether something under `folder` could be covered. */

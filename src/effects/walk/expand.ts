@@ -12,17 +12,35 @@ import { type Site, unknownStream, type Walk } from "./walk.js";
 const BREAK = "\x01";
 const KEPT = "\x02";
 
+type Text = Extract<Part, { kind: "text" }>;
+
 /** The arguments that words become. */
 export function expandWords(words: readonly Word[], scope: Scope, walk: Walk): string[] {
-  return words.flatMap((word) => {
-    const [only] = word.parts;
-    if (word.parts.length === 1 && only?.kind === "text" && (only.quoted || !holdsAny(only.text, "*?[{~(")))
-      return only.text;
-    const pattern = walk.bounded(word.parts.map((part) => patternOf(part, scope, walk)).join(""));
-    const fields = expandBraces(pattern).flatMap((each) => each.split(BREAK).filter(Boolean));
-    return fields.flatMap((field) => expandPattern(withHome(field, scope).replaceAll(KEPT, ""), scope, walk));
-  });
+  const args: string[] = [];
+  for (const { parts } of words) {
+    const first = parts[0];
+    if (parts.length === 1 && first?.kind === "text" && isLiteral(first)) args.push(first.text);
+    else for (const arg of expandParts(parts, scope, walk)) args.push(arg);
+  }
+  return args;
 }
+
+const isLiteral = ({ quoted, text }: Text) => quoted || !holdsAny(text, "*?[{~(");
+
+function expandParts(parts: readonly Part[], scope: Scope, walk: Walk): string[] {
+  walk.step();
+  const values: Value[] = parts.map((part) =>
+    part.kind === "text" ? { items: [part.text] } : valueOfPart(part, scope, walk),
+  );
+  const staysWhole = (part: Part, at: number) =>
+    part.kind === "text" ? isLiteral(part) && part.text !== "" : isQuoted(part) && values[at]?.items.length === 1;
+  if (parts.length > 0 && parts.every(staysWhole)) return [walk.bounded(values.map(({ items }) => items[0]).join(""))];
+  const pattern = walk.bounded(parts.map((part, at) => patternOf(part, values[at] ?? { items: [] })).join(""));
+  const fields = expandBraces(pattern).flatMap((each) => each.split(BREAK).filter(Boolean));
+  return fields.flatMap((field) => expandPattern(withHome(field, scope).replaceAll(KEPT, ""), scope, walk));
+}
+
+const isQuoted = (part: Part) => !("quoted" in part) || part.quoted;
 
 /** A word as one text, as in an assignment or a here-document. */
 export function expandText(word: Word, scope: Scope, walk: Walk): string {
@@ -46,17 +64,15 @@ export function expandPattern(pattern: string, site: Site, walk: Walk, withHidde
   return files;
 }
 
-function patternOf(part: Part, scope: Scope, walk: Walk): string {
+function patternOf(part: Part, { items, isEither }: Value): string {
   if (part.kind === "text") return part.quoted ? KEPT + escaped(part.text) : part.text;
-  const { items, isEither } = valueOfPart(part, scope, walk);
-  const isQuoted = !("quoted" in part) || part.quoted;
   const texts = items.map((item) =>
-    isQuoted ? KEPT + escaped(item) : item.replace(/[\\{},~]/g, "\\$&").replace(/[ \t\n]+/g, BREAK),
+    isQuoted(part) ? KEPT + escaped(item) : item.replace(/[\\{},~]/g, "\\$&").replace(/[ \t\n]+/g, BREAK),
   );
   return isEither ? `{${texts.join(",")}}` : texts.join(BREAK);
 }
 
-function valueOfPart(part: Exclude<Part, { kind: "text" }>, scope: Scope, walk: Walk): Value {
+function valueOfPart(part: Exclude<Part, Text>, scope: Scope, walk: Walk): Value {
   switch (part.kind) {
     case "variable":
       return valueOfVariable(part, scope, walk);
