@@ -1,4 +1,4 @@
-import type { Access, Effect } from "../model/effect.js";
+import type { Access } from "../model/effect.js";
 import type { Disk } from "./disk.js";
 import type { Statement } from "./sql/statement.js";
 
@@ -60,8 +60,6 @@ export interface Query extends Statement {
 
 /** Everything that a call would do, as far as can be told without running it. */
 export interface Analysis {
-  /** The public view: every program, and the files on this machine whose paths are known. */
-  readonly effects: readonly Effect[];
   readonly touches: readonly Touch[];
   readonly runs: readonly Run[];
   readonly queries: readonly Query[];

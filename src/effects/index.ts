@@ -29,7 +29,7 @@ const analyses = new WeakMap<ToolCall, Analysis>();
 
 /** The programs that a call would start and the files that it would touch. Throws a `LimitError` past the limits. */
 export function effectsOf(call: ToolCall, surroundings: Surroundings): readonly Effect[] {
-  return analyse(call, surroundings).effects;
+  return publicEffects(analyse(call, surroundings));
 }
 
 /** The same in full, with what is remote or only partly known. Worked out once for each call. */
@@ -42,20 +42,8 @@ export function analyse(call: ToolCall, { roots, env, now, project }: Surroundin
   followCall(call, new Invocation(call.name, tool, scope, walk, unknownStream));
   for (const trap of walk.traps) trap();
   const { touches, runs, queries, unparsed, runsDownload } = walk;
-  let effects: Effect[] | undefined;
-  const analysis = {
-    touches,
-    runs,
-    queries,
-    unparsed,
-    runsDownload,
-    disk: walk.disk.asFound(),
-    keepDeadline: () => walk.keepDeadline(),
-    get effects() {
-      effects ??= publicEffects(analysis);
-      return effects;
-    },
-  };
+  const disk = walk.disk.asFound();
+  const analysis = { touches, runs, queries, unparsed, runsDownload, disk, keepDeadline: () => walk.keepDeadline() };
   analyses.set(call, analysis);
   return analysis;
 }
@@ -70,7 +58,8 @@ function followCall(call: ToolCall, tool: Invocation): void {
   else if (call.kind === "mcp") followMcpCall(call.tool, call.input, tool);
 }
 
-function publicEffects({ runs, touches }: Pick<Analysis, "runs" | "touches">): Effect[] {
+/** Every program, and the files on this machine whose paths are known. */
+export function publicEffects({ runs, touches }: Analysis): Effect[] {
   const files = new Map<string, Effect>();
   for (const { kind, real, recursive, host } of touches) {
     if (!host && isKnown(real))

@@ -1,6 +1,6 @@
 import { decisionOf, judge } from "../../builtins/guard/judge.js";
 import { remedyFor } from "../../builtins/guard/remedy.js";
-import type { Analysis } from "../../effects/index.js";
+import { type Analysis, publicEffects } from "../../effects/index.js";
 import { shown } from "../../effects/unknown.js";
 import { UserError } from "../../model/errors.js";
 import type { Shell } from "../../model/tool-call.js";
@@ -37,7 +37,8 @@ export async function explain(command: string, options: { shell: Shell; json?: b
   if (decision === "deny" || decision === "ask") process.exitCode = 1;
   if (options.json) {
     const { rule, reason } = verdict;
-    return printJson({ verdict: decision, rule, reason, effects: analysis?.effects ?? [], findings: stops, warnings });
+    const effects = analysis ? publicEffects(analysis) : [];
+    return printJson({ verdict: decision, rule, reason, effects, findings: stops, warnings });
   }
 
   const lines = analysis ? effectLines(analysis, place) : [];

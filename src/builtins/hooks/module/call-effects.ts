@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { analyse, runsMatching, type Surroundings } from "../../../effects/index.js";
+import { analyse, publicEffects, runsMatching, type Surroundings } from "../../../effects/index.js";
 import type { Access, FileEffect } from "../../../model/effect.js";
 import type { ToolCall } from "../../../model/tool-call.js";
 import { statOf } from "../../../store/read.js";
@@ -8,14 +8,15 @@ import { pathFrom, selectFiles } from "../../checks/patterns.js";
 import type { CallEffects } from "./define.js";
 
 export function callEffects(call: ToolCall, root: string, surroundings: Surroundings): CallEffects {
-  const { effects, runs } = analyse(call, surroundings);
+  const analysis = analyse(call, surroundings);
+  const effects = publicEffects(analysis);
   const touches = (kinds: readonly Access[], patterns: readonly string[]) =>
     effects.some((effect) => effect.kind !== "run" && kinds.includes(effect.kind) && reaches(effect, patterns, root));
   return {
     effects,
     writes: (...patterns) => touches(["write", "delete"], patterns),
     reads: (...patterns) => touches(["read"], patterns),
-    runs: (command) => runsMatching(command, runs).length > 0,
+    runs: (command) => runsMatching(command, analysis.runs).length > 0,
   };
 }
 
