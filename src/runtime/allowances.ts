@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Setting } from "../builtins/feature.js";
+import type { Setting, Situation } from "../builtins/feature.js";
 import { fitToStore, type LoggedCall, loggedCall } from "../builtins/log/entry.js";
 import { codeOf } from "../model/errors.js";
 import type { Roots } from "../model/roots.js";
@@ -29,15 +29,9 @@ export function allowancesFolder(roots: Roots): string {
   return path.join(roots.state, "allowances");
 }
 
-/** Keeps a refused call for `hookline allow`, and gives its id. */
-export function recordRefusal(call: ToolCall, verdict: Verdict, setting: Setting): string {
-  const refusal = {
-    ...identify(call, setting),
-    rule: verdict.rule,
-    reason: verdict.reason && fitToStore(verdict.reason),
-  };
-  keep(fileOf(setting.roots, refusal.id, "refused"), refusal);
-  return refusal.id;
+/** Keeps a refused call for `hookline allow`. */
+export function recordRefusal(refusal: Refusal, { rule, reason }: Verdict, roots: Roots): void {
+  keep(fileOf(roots, refusal.id, "refused"), { ...refusal, rule, reason: reason && fitToStore(reason) });
 }
 
 export function readRefusal(id: string, roots: Roots): Refusal | undefined {
@@ -50,7 +44,8 @@ export function grant(refusal: Refusal, roots: Roots, now: number): void {
 }
 
 /** Uses up the allowance for exactly this call, if a person gave one. Of parallel calls, only one gets it. */
-export function spendAllowance(call: ToolCall, setting: Setting, session: string, now: number): boolean {
+export function spendAllowance(call: ToolCall, wanted: Refusal, { roots, session, now: clock }: Situation): boolean {
+  const now = clock();
   // Codex asks again about a patch that was sent, and let through, as a shell command.
   const passed = (patch: string) => path.join(session, `allowed-${digest(patch)}`);
   const patch = patchIn(call);
@@ -62,8 +57,7 @@ export function spendAllowance(call: ToolCall, setting: Setting, session: string
   )
     return true;
 
-  const wanted = identify(call, setting);
-  const file = fileOf(setting.roots, wanted.id, "granted");
+  const file = fileOf(roots, wanted.id, "granted");
   const granted = readOwnRecord(file);
   if (granted?.fingerprint !== wanted.fingerprint || granted.project !== wanted.project) return false;
   if ((granted.call as LoggedCall).subject !== wanted.call.subject) return false;
@@ -79,7 +73,7 @@ function patchIn(call: ToolCall): string | undefined {
 }
 
 /** A retry is the same call even with a new id or a new description. */
-function identify(call: ToolCall, { project }: Setting): Refusal {
+export function refusalOf(call: ToolCall, { project }: Setting): Refusal {
   const { id: _id, input, ...action } = call;
   const hasOwnArguments = call.kind === "mcp" || call.kind === "other";
   const fingerprint = digest(JSON.stringify([project.root, action, hasOwnArguments && input]));

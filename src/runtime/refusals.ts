@@ -2,7 +2,7 @@ import type { Situation } from "../builtins/feature.js";
 import { messageOf, UserError } from "../model/errors.js";
 import type { ToolCall } from "../model/tool-call.js";
 import type { Verdict } from "../model/verdict.js";
-import { recordRefusal, spendAllowance } from "./allowances.js";
+import { recordRefusal, refusalOf, spendAllowance } from "./allowances.js";
 
 /** Marks a refusal that stands for a question. */
 export const NEEDS_APPROVAL = "This needs the user's approval.";
@@ -35,9 +35,11 @@ export function refusalSettler(call: ToolCall, situation: Situation): (verdict: 
       reason: [verdict.reason, advice].filter(Boolean).join("\n"),
     });
     try {
-      isAllowed ??= spendAllowance(call, situation, situation.session, situation.now());
+      const refused = refusalOf(call, situation);
+      isAllowed ??= spendAllowance(call, refused, situation);
       if (isAllowed) return { ...verdict, decision: undefined, reason: "Let through once by `hookline allow`." };
-      const command = `\`hookline allow ${recordRefusal(call, verdict, situation)}\``;
+      recordRefusal(refused, verdict, situation.roots);
+      const command = `\`hookline allow ${refused.id}\``;
       return refusal(
         cannotAsk
           ? `${NEEDS_APPROVAL} Ask them to run ${command} in their own terminal, then repeat the same call.`

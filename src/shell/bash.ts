@@ -129,14 +129,14 @@ class Converter implements Nested {
   }
 
   private command({ name, prefix, args, redirects }: Bash.Command): Node {
-    const assignments = [...prefix, ...args].filter((item) => item.type === "Assignment");
-    const words = args.filter((item) => item.type === "Word");
-    return {
-      kind: "command",
-      assignments: assignments.map((assignment) => this.assignment(assignment)),
-      words: this.words(name ? [name, ...words] : words),
-      redirects: this.redirects(redirects),
-    };
+    const assignments: Assignment[] = [];
+    for (const item of prefix) if (item.type === "Assignment") assignments.push(this.assignment(item));
+    const words = name ? [convertWord(name, this)] : [];
+    for (const arg of args) {
+      if (arg.type === "Word") words.push(convertWord(arg, this));
+      else if (arg.type === "Assignment") assignments.push(this.assignment(arg));
+    }
+    return { kind: "command", assignments, words, redirects: redirects.length > 0 ? this.redirects(redirects) : [] };
   }
 
   private assignment({ name, value, append, index }: Bash.Assignment): Assignment {

@@ -5,6 +5,8 @@ const WORD_ENDS = " \t\n;&|<>";
 const SPECIAL = `${WORD_ENDS}'"$\`\\(){}[]!#\r\0`;
 const NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
 const MOST_QUOTED_PARTS = 1000;
+const LONG_SCRIPT = 500;
+const INACTIVE = /[^"$`\\]*/y;
 /** These change how the words after them are read. */
 const KEYWORDS =
   " if then elif else fi for select while until do done case esac in function time coproc" +
@@ -97,7 +99,7 @@ class PlainReader {
   private part(first: string): Part[] | undefined {
     if (first === "$") return this.variable(false);
     const quoted = this.take("'") !== undefined;
-    const text = this.until(quoted ? "'" : SPECIAL);
+    const text = quoted ? this.untilQuote() : this.until(SPECIAL);
     return (quoted ? this.take("'") : text) ? [{ kind: "text", text, quoted }] : undefined;
   }
 
@@ -115,12 +117,12 @@ class PlainReader {
   }
 
   private quotedText(): string {
-    let text = this.until('"$`\\');
+    let text = this.untilActive();
     while (this.source[this.at] === "\\") {
       const escaped = this.source[this.at + 1];
       if (!escaped || escaped === "\n") break;
       this.at += 2;
-      text += ('"$`\\'.includes(escaped) ? escaped : `\\${escaped}`) + this.until('"$`\\');
+      text += ('"$`\\'.includes(escaped) ? escaped : `\\${escaped}`) + this.untilActive();
     }
     return text;
   }
@@ -143,6 +145,25 @@ class PlainReader {
   private skip(characters: string): string | undefined {
     while (this.at < this.source.length && characters.includes(this.source.charAt(this.at))) this.at++;
     return this.source[this.at];
+  }
+
+  private untilQuote(): string {
+    const end = this.source.indexOf("'", this.at);
+    return this.advanceTo(end < 0 ? this.source.length : end);
+  }
+
+  /** Up to what has a meaning between double quotes. Only a long script repays compiling a pattern. */
+  private untilActive(): string {
+    if (this.source.length < LONG_SCRIPT) return this.until('"$`\\');
+    INACTIVE.lastIndex = this.at;
+    INACTIVE.test(this.source);
+    return this.advanceTo(INACTIVE.lastIndex);
+  }
+
+  private advanceTo(end: number): string {
+    const text = this.source.slice(this.at, end);
+    this.at = end;
+    return text;
   }
 
   private until(ends: string): string {

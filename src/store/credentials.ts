@@ -61,16 +61,16 @@ const SHAPES: readonly Shape[] = [
 
 /** `text` with every credential that can be recognised replaced. */
 export function maskCredentials(text: string): string {
-  return SHAPES.reduce((masked, shape) => mask(masked, shape), text);
+  const lowered = text.toLowerCase();
+  return SHAPES.filter(({ hint }) => mentions(lowered, hint)).reduce(mask, text);
 }
 
 /** The kinds of credential in `text`, each worded to follow "holds". */
 export function credentialKinds(text: string): string[] {
-  return SHAPES.filter((shape) => mask(text, shape) !== text).map((shape) => shape.kind);
+  return SHAPES.filter((shape) => mentions(text, shape.hint) && mask(text, shape) !== text).map((shape) => shape.kind);
 }
 
-function mask(text: string, { hint, pattern }: Shape): string {
-  if (!mentions(text, hint)) return text;
+function mask(text: string, { pattern }: Shape): string {
   return text.replace(pattern, (match, group: unknown) => {
     const secret = typeof group === "string" ? group : match;
     return PLACEHOLDER.test(secret) ? match : match.slice(0, -secret.length) + MASK;

@@ -37,14 +37,13 @@ function listActs(): Acts {
 
 /** `methods` gets the names that stand after a dot. */
 function collect(tokens: readonly Token[], names: Set<string>, methods: Set<string>): void {
-  let followsDot = false;
-  for (const token of tokens) {
-    if (token.kind === "name") {
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at];
+    if (token?.kind === "name") {
       names.add(token.text);
-      if (followsDot) methods.add(token.text);
-    } else if (token.kind === "group") collect(token.tokens, names, methods);
-    else if (token.kind === "string")
+      if (at > 0 && tokens[at - 1]?.text === ".") methods.add(token.text);
+    } else if (token?.kind === "group") collect(token.tokens, names, methods);
+    else if (token?.kind === "string" && token.parts.length > 1)
       for (const part of token.parts) if (typeof part !== "string") collect(part, names, methods);
-    followsDot = token.text === ".";
   }
 }
