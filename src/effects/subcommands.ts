@@ -29,6 +29,5 @@ export interface Subcommand {
 /** `git -C app push -f` is the subcommand `push` with the arguments `-f`. */
 export function subcommandOf(program: string, args: readonly string[]): Subcommand {
   const leading = new Options(args, leadingFlagsOf(program), true);
-  const [name = "", ...rest] = leading.operands;
-  return { name, args: rest, leading };
+  return { name: leading.operands[0] ?? "", args: leading.operands.slice(1), leading };
 }

@@ -57,25 +57,29 @@ async function judgeAnalysed(call: ToolCall, analysis: Analysis, setting: Settin
 async function builtInFindings(call: ToolCall, analysis: Analysis, setting: Setting): Promise<Finding[]> {
   const { runs, touches, queries, unparsed, runsDownload, disk } = analysis;
   const paths = new ProtectedPaths(setting, disk);
-  const selfFileFinding = selfFileJudge(setting, disk);
   // What a policy names is protected for as long as it names it.
   const applies = ({ rule, source }: Finding) =>
     source !== undefined || rule === "guard.rule" || isOn(rule, setting.policy);
-  const findings: (Finding | undefined)[] = [
-    ...runs.flatMap((run) => [
-      selfCommandFinding(run),
-      ...rulesBrokenBy(run, setting).map((rule) => aboutRun(rule, run)),
-    ]),
-    ...(await new Losses(setting, disk).findingsFor(analysis)),
-    ...touches.flatMap((touch) => {
-      analysis.keepDeadline();
-      return [...paths.findingsFor(touch), selfFileFinding(touch)];
-    }),
-    ...queries.flatMap((query) => queryFindings(query, setting)),
-    ...unparsed.map((text) => unparsedFinding(text, slashed(call.cwd), setting, paths, applies)),
-    runsDownload ? { rule: "shell.run-download", subject: "a download" } : undefined,
-  ];
+  const findings: (Finding | undefined)[] = [];
+  for (const run of runs) {
+    findings.push(selfCommandFinding(run));
+    for (const rule of rulesBrokenBy(run, setting)) findings.push(aboutRun(rule, run));
+  }
+  if (touches.length > 0) for (const finding of await fileFindings(analysis, paths, setting)) findings.push(finding);
+  for (const query of queries) findings.push(...queryFindings(query, setting));
+  for (const text of unparsed) findings.push(unparsedFinding(text, slashed(call.cwd), setting, paths, applies));
+  if (runsDownload) findings.push({ rule: "shell.run-download", subject: "a download" });
   return findings.filter((finding) => finding !== undefined).filter(applies);
+}
+
+async function fileFindings(analysis: Analysis, paths: ProtectedPaths, setting: Setting) {
+  const findings: (Finding | undefined)[] = await new Losses(setting, analysis.disk).findingsFor(analysis);
+  const selfFileFinding = selfFileJudge(setting, analysis.disk);
+  for (const touch of analysis.touches) {
+    analysis.keepDeadline();
+    findings.push(...paths.findingsFor(touch), selfFileFinding(touch));
+  }
+  return findings;
 }
 
 /** The last layer that names a rule decides, and the administrator's comes last. */

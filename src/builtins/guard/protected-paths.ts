@@ -26,29 +26,33 @@ interface Entry {
 
 /** Judges file effects by `read_only`, `secret` and the default secrets. */
 export class ProtectedPaths {
-  private readonly own: readonly Entry[];
+  private own: readonly Entry[] | undefined;
   private readonly byFolder = new Map<string, readonly Entry[]>();
 
   constructor(
     private readonly setting: Setting,
     private readonly disk: Disk,
-  ) {
-    this.own = this.entriesOf(setting.policy.guard, setting.project.root);
-  }
+  ) {}
 
   findingsFor(touch: Touch): Finding[] {
-    const entries = touch.host
-      ? []
-      : [...this.own, ...this.foreignEntries(touch.recursive ? touch.real : parentOf(touch.real))];
-    const findings = entries.flatMap(({ key, pattern, source }): Finding | [] => {
-      const isExempt =
-        key === "not_secret" || (key === "read_only" ? touch.kind === "read" : isHarmlessToSecret(touch));
+    const entries = touch.host ? [] : this.entriesOver(touch.recursive ? touch.real : parentOf(touch.real));
+    const findings: Finding[] = [];
+    const isHarmless = isHarmlessToSecret(touch);
+    for (const { key, pattern, source } of entries) {
+      const isExempt = key === "not_secret" || (key === "read_only" ? touch.kind === "read" : isHarmless);
       const file = isExempt ? undefined : this.reached(touch, pattern);
-      if (!file || (key === "secret" && source.layer !== "admin" && isExcepted(file, entries))) return [];
-      return { ...aboutTouch(key === "secret" ? "path.secret" : "path.read-only", touch, this.setting, file), source };
-    });
-    const secret = isHarmlessToSecret(touch) ? undefined : this.defaultSecret(touch, entries);
-    return secret ? [...findings, aboutTouch("path.secret", touch, this.setting, secret)] : findings;
+      if (!file || (key === "secret" && source.layer !== "admin" && isExcepted(file, entries))) continue;
+      const rule = key === "secret" ? "path.secret" : "path.read-only";
+      findings.push({ ...aboutTouch(rule, touch, this.setting, file), source });
+    }
+    const secret = isHarmless ? undefined : this.defaultSecret(touch, entries);
+    if (secret) findings.push(aboutTouch("path.secret", touch, this.setting, secret));
+    return findings;
+  }
+
+  private entriesOver(folder: string): readonly Entry[] {
+    this.own ??= this.entriesOf(this.setting.policy.guard, this.setting.project.root);
+    return this.own.concat(this.foreignEntries(folder));
   }
 
   private reached(touch: Touch, pattern: PathPattern): string | undefined {
@@ -120,24 +124,24 @@ export class ProtectedPaths {
       // Trust is stored under the system's own spelling of the folder, which on Windows has backslashes.
       const layers = hasPolicy ? readProjectLayers(projectAt(path.normalize(folder)), roots).layers : [];
       const sections = layers.map(({ name, file, sections }) => ({ ...sections.guard, layer: name, policyFile: file }));
-      entries = [...this.entriesOf(sections, folder), ...this.foreignEntries(parentOf(folder))];
+      entries = this.entriesOf(sections, folder).concat(this.foreignEntries(parentOf(folder)));
       this.byFolder.set(folder, entries);
     }
     return entries;
   }
 
   private entriesOf(sections: readonly FromLayer<GuardSection>[], root: string): Entry[] {
-    return sections.flatMap(({ layer, policyFile, ...section }) =>
-      (["read_only", "secret", "not_secret"] as const).flatMap((key) =>
-        (section[key] ?? []).flatMap((entry) =>
-          PathPattern.parse(entry, root, this.setting.roots.home, this.disk).map((pattern) => ({
-            key,
-            pattern,
-            source: { entry, layer, policyFile },
-          })),
-        ),
-      ),
-    );
+    const entries: Entry[] = [];
+    for (const section of sections) {
+      for (const key of ["read_only", "secret", "not_secret"] as const) {
+        for (const entry of section[key] ?? []) {
+          const source = { entry, layer: section.layer, policyFile: section.policyFile };
+          for (const pattern of PathPattern.parse(entry, root, this.setting.roots.home, this.disk))
+            entries.push({ key, pattern, source });
+        }
+      }
+    }
+    return entries;
   }
 }
 

@@ -16,18 +16,19 @@ import { isTemporary } from "./places.js";
 export function selfCommandFinding(run: Run): Finding | undefined {
   const isIdle = (arg: string, at: number) =>
     isOneOf(arg, "--help -h --dry-run") && run.args[at - 1] !== "--system-root";
-  if (run.host || run.args.some(isIdle)) return undefined;
+  const namesUs = run.program.startsWith("hookline") || run.args.includes("hookline");
+  if (run.host || !namesUs || run.args.some(isIdle)) return undefined;
   if (isOneOf(run.program, "hookline hookline.cjs")) {
     const [verb = ""] = new Options(run.args, "--system-root").operands;
     return isOneOf(verb, "trust allow init disable uninstall") || !isKnown(verb)
       ? aboutRun("self.command", run)
       : undefined;
   }
-  if (isOneOf(run.program, "claude codex openclaw") && run.args.includes("hookline")) {
+  if (isOneOf(run.program, "claude codex openclaw")) {
     // Such as `claude mcp remove hookline`, which edits a hook file.
     return run.args.some((arg) => isOneOf(arg, "remove disable uninstall")) ? aboutRun("self.config", run) : undefined;
   }
-  if (!isOneOf(run.program, "npm pnpm yarn bun") || !run.args.includes("hookline")) return undefined;
+  if (!isOneOf(run.program, "npm pnpm yarn bun")) return undefined;
   const { name, args } = subcommandOf(run.program, run.args);
   const removes = isOneOf(name === "global" ? args[0] : name, "uninstall remove rm r un unlink");
   return removes ? aboutRun("self.command", run) : undefined;
@@ -36,12 +37,12 @@ export function selfCommandFinding(run: Run): Finding | undefined {
 /** Judges file effects by whether they change Hookline or what it is told to do. */
 export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => Finding | undefined {
   const { roots, project } = setting;
-  const reals = new Map<string, string>();
-  const real = (file: string) => reals.get(file) ?? reals.set(file, disk.real(slashed(file))).get(file) ?? file;
+  const real = (file: string) => disk.real(slashed(file));
   // Each is worked out when a touch first needs it.
   let installed: string | undefined;
   let configs: string[] | undefined;
   let scripts: string[] | undefined;
+  let lists: string[] | undefined;
 
   return (touch) => {
     if (touch.kind === "read" || touch.host || (touch.manner === "folder" && touch.kind === "write")) return undefined;
@@ -72,12 +73,11 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
     }
     const isThere = takesTree || disk.typeOf(touch.real) !== undefined;
     if (isThere) scripts ??= namedFiles(setting);
+    lists ??= serverLists(setting).map(slashed);
     const file =
       configs?.find(isHit) ??
       (isThere ? scripts?.find(isHit) : undefined) ??
-      serverLists(setting)
-        .map(slashed)
-        .find((each) => isHit(each) && listsOurServer(each));
+      lists.find((each) => isHit(each) && listsOurServer(each));
     if (file) return found("self.config", file);
     return [touch.path, touch.real].map(folded).some(isHookFile) && !isTemporary(touch.real, setting)
       ? found("self.config")

@@ -9,7 +9,10 @@ const KEY_MARK = { python: "=", javascript: ":", perl: "=>", ruby: "=>" };
 
 export function interpolated(machine: Machine, parts: readonly Part[]): string {
   let text = "";
-  for (const part of parts) text += typeof part === "string" ? part : written(machine, part);
+  for (let at = 0; at < parts.length; at++) {
+    const part = parts[at] ?? "";
+    text += typeof part === "string" ? part : written(machine, part);
+  }
   return machine.weigh(text);
 }
 
@@ -43,6 +46,7 @@ export function argumentsIn(machine: Machine, tokens: readonly Token[], areField
   const { language } = machine.world;
   machine.world.budget.spend(tokens.length);
   const given: Arguments = { args: [], named: new Map() };
+  if (tokens.length === 0) return given;
   const loop = language === "python" ? indexOf(tokens, "for") : -1;
   if (loop > 0) return { ...given, args: [comprehension(machine, tokens.slice(0, loop), tokens.slice(loop))] };
   const unbroken = indexOf(tokens, ";") < 0 ? tokens : tokens.filter(({ text }) => text !== ";");

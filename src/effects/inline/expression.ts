@@ -4,7 +4,7 @@ import { argumentsIn, interpolated, valueOfGroup } from "./enclosed.js";
 import type { Arguments, Machine } from "./machine.js";
 import { combine } from "./methods.js";
 import { narrow, repeat } from "./statements.js";
-import { inside, type Token } from "./token.js";
+import { inside, TOPIC, type Token } from "./token.js";
 import { INERT, itemsOf, library, tagged, textOf, type Value } from "./value.js";
 
 const setOf = (words: string) => new Set<string | undefined>(words.split(" "));
@@ -17,6 +17,8 @@ const CONDITION = setOf("if elif elsif unless");
 const KEYWORDS = setOf("for foreach if elif elsif unless else class def function sub lambda");
 const CLAUSE = /^(?:or|and|if|unless|while|until|for|foreach|then|eq|ne|x|in)$/;
 const ACCESS = { python: setOf("."), javascript: setOf(". ?."), perl: setOf("->"), ruby: setOf(". &. ::") };
+
+export const isKeyword = (name: string): boolean => KEYWORDS.has(name) || PREFIX.has(name);
 
 /** Works out one statement from left to right. What it does not understand is passed over, and is unknown. */
 export class Expression {
@@ -265,8 +267,7 @@ export class Expression {
     const keyword = header.findIndex(({ text }) =>
       perl ? text === "(" || text === "[" : text === "in" || text === "of",
     );
-    const pattern =
-      perl && keyword === 0 ? [{ kind: "name", text: "$_" } as const] : header.slice(0, Math.max(keyword, 0));
+    const pattern = perl && keyword === 0 ? TOPIC : header.slice(0, Math.max(keyword, 0));
     const items = this.machine.run(header.slice(perl ? Math.max(keyword, 0) : keyword + 1));
     repeat(this.machine, pattern, perl ? itemsOf(items) : items, this.body());
   }

@@ -5,7 +5,7 @@ import type { Call, Library } from "./calls.js";
 import { clientCall } from "./clients.js";
 import { methodOf } from "./methods.js";
 import { Uncalled } from "./routines.js";
-import { type InlineLanguage, inside, split, type Token } from "./token.js";
+import { type InlineLanguage, indexOf, inside, split, type Token } from "./token.js";
 import { fieldsOf, INERT, itemsOf, library, type Routine, tagged, textOf, type Value } from "./value.js";
 
 export interface Arguments {
@@ -104,11 +104,16 @@ export class Machine {
     const value = this.variables.get(name);
     if (value !== undefined || this.variables.has(name)) return value;
     if (CONSTANTS.has(name)) return name;
+    const opened = this.opened.size > 0 ? this.fromOpened(name) : undefined;
+    return opened ?? this.libraryValue(name.includes("::") ? name.replaceAll("::", ".") : name);
+  }
+
+  private fromOpened(name: string): Value {
     for (const module of this.opened) {
       this.world.budget.spend();
       if (this.world.library.has(`${module}.${name}`)) return library(`${module}.${name}`);
     }
-    return this.libraryValue(name.includes("::") ? name.replaceAll("::", ".") : name);
+    return undefined;
   }
 
   private libraryValue(name: string): Value {
@@ -135,11 +140,12 @@ export class Machine {
 
   set(name: string, value: Value): void {
     const hidden = this.hidden.at(-1);
-    const isField = this.world.language === "ruby" && name.startsWith("@");
+    const isMarked = name[0] === "@";
+    const isField = isMarked && this.world.language === "ruby";
     if (hidden && !isField && !hidden.has(name)) hidden.set(name, this.held(name));
     this.variables.set(name, value);
     // Perl reads an element of `@list` as `$list[0]`.
-    if (name.startsWith("@")) this.variables.set(`$${name.slice(1)}`, value);
+    if (isMarked) this.variables.set(`$${name.slice(1)}`, value);
   }
 
   member(owner: Value, name: string): Value {
@@ -190,24 +196,30 @@ export class Machine {
     this.bindParameters(target.parameters, { args, named });
     const last = this.run(target.body);
     const results = this.returned.filter((value) => value !== undefined && tagged(value)?.kind !== "library");
-    for (const [name, value] of this.hidden.pop() ?? []) this.variables.set(name, value);
+    this.hidden.pop()?.forEach((value, name) => void this.variables.set(name, value));
     this.running.delete(target.body);
     this.returned = outer;
     return results.length > 0 ? this.choose(results.at(-1), results[0]) : last;
   }
 
   private bindParameters(list: readonly Token[], { args, named }: Arguments): void {
-    this.set("@_", args);
-    this.set(this.world.language === "perl" ? "$_" : "_1", args[0]);
-    const parameters = split(list, ",").filter(([first]) => first?.text !== "self" && first?.text !== "cls");
-    for (const [index, parameter] of parameters.entries()) {
-      const [first = "", second] = parameter.map(({ text }) => text);
-      const equals = parameter.findIndex(({ text }) => text === "=");
-      const fallback = () => (equals > 0 ? this.run(parameter.slice(equals + 1)) : undefined);
-      if (second === "*") this.bind(parameter, { kind: "record", fields: named });
+    const { language } = this.world;
+    if (language === "perl") this.set("@_", args);
+    if (language === "perl" || language === "ruby") this.set(language === "perl" ? "$_" : "_1", args[0]);
+    let index = 0;
+    for (const parameter of split(list, ",")) {
+      const first = parameter[0]?.text ?? "";
+      if (first === "self" || first === "cls") continue;
+      if (parameter[1]?.text === "*") this.bind(parameter, { kind: "record", fields: named });
       else if (first === "*" || first === "...") this.bind(parameter, args.slice(index));
-      else this.bind(parameter, args[index] ?? named.get(first) ?? fallback());
+      else this.bind(parameter, args[index] ?? named.get(first) ?? this.defaultOf(parameter));
+      index++;
     }
+  }
+
+  private defaultOf(parameter: readonly Token[]): Value {
+    const equals = indexOf(parameter, "=");
+    return equals > 0 ? this.run(parameter.slice(equals + 1)) : undefined;
   }
 
   private instantiate(fields: ReadonlyMap<string, Value>, { args, named }: Arguments): Value {
@@ -242,9 +254,10 @@ export class Machine {
   }
 
   private call({ args, named }: Arguments, owner?: Value): Call {
-    for (const value of [owner, ...args, ...named.values()]) this.weigh(value);
-    const records = args.map(tagged).flatMap((value) => (value?.kind === "record" ? [value.fields] : []));
-    const option = (name: string) => named.get(name) ?? records.find((fields) => fields.has(name))?.get(name);
+    this.weigh(owner);
+    for (const value of args) this.weigh(value);
+    for (const value of named.values()) this.weigh(value);
+    const option = (name: string) => named.get(name) ?? fieldIn(args, name);
     return {
       machine: this,
       args,
@@ -261,4 +274,13 @@ export class Machine {
     else budget.spendOnText(textOf(value).length);
     return value;
   }
+}
+
+/** A field of the first options object that has it. */
+function fieldIn(args: readonly Value[], name: string): Value {
+  for (const arg of args) {
+    const record = tagged(arg);
+    if (record?.kind === "record" && record.fields.has(name)) return record.fields.get(name);
+  }
+  return undefined;
 }

@@ -1,54 +1,63 @@
 import { moduleNamed } from "./calls.js";
-import { Expression } from "./expression.js";
+import { interpolated } from "./enclosed.js";
+import { Expression, isKeyword } from "./expression.js";
 import type { Machine } from "./machine.js";
-import { type InlineLanguage, indexOf, inside, split, type Token } from "./token.js";
+import { type InlineLanguage, indexOf, inside, split, TOPIC, type Token } from "./token.js";
 import { fieldsOf, filtered, itemsOf, library, textOf, type Value } from "./value.js";
 
 const EXISTENCE_TEST = /^(?:is_?(?:dir|file)|exists?\??|existsSync|isDirectory|isFile|directory\?|file\?)$/;
 
 /** Follows every branch once, and each loop once for each known item. The value is the last statement's. */
 export function runStatements(machine: Machine, tokens: readonly Token[]): Value {
-  const constant = tokens.length === 1 ? constantOf(tokens[0]) : undefined;
-  if (constant !== undefined) return machine.weigh(constant);
   const { budget, language } = machine.world;
   budget.spend(tokens.length);
+  const first = tokens[0];
+  if (!first) return undefined;
+  // Most of what is run is one argument.
+  if (tokens.length === 1) {
+    if (first.kind === "number") return first.text;
+    if (first.kind === "string") return interpolated(machine, first.parts);
+    if (first.kind === "name" && language === "python" && !isKeyword(first.text)) return machine.lookUp(first.text);
+  }
   budget.descend();
-  const statements = split(tokens, ";");
-  // These may be called above where they stand.
-  if (statements.length > 1 && language !== "python")
-    for (const each of statements.filter(isHoisted)) runStatement(machine, each);
-  let value: Value;
-  for (let at = 0; at < statements.length; at++) value = runStatement(machine, statements[at] ?? []);
+  const value = indexOf(tokens, ";") < 0 ? runStatement(machine, tokens) : runEach(machine, split(tokens, ";"));
   budget.ascend();
   return value;
 }
 
-function constantOf(token: Token | undefined): string | undefined {
-  if (token?.kind === "number") return token.text;
-  const text = token?.kind === "string" && token.parts.length === 1 ? token.parts[0] : undefined;
-  return typeof text === "string" ? text : undefined;
+function runEach(machine: Machine, statements: readonly (readonly Token[])[]): Value {
+  // These may be called above where they stand.
+  if (statements.length > 1 && machine.world.language !== "python")
+    for (const each of statements.filter(isHoisted)) runStatement(machine, each);
+  let value: Value;
+  for (const statement of statements) value = runStatement(machine, statement);
+  return value;
 }
 
 function runStatement(machine: Machine, tokens: readonly Token[]): Value {
   const { language } = machine.world;
   const first = tokens[0]?.text;
-  if (language === "python" && (first === "import" || first === "from")) return importPython(machine, tokens);
-  if (language === "javascript" && first === "import" && tokens.at(-2)?.text === "from")
-    return importJavaScript(machine, tokens);
   if (first === "return" && tokens.length > 1) {
     const value = new Expression(machine, tokens).all();
     machine.returned.push(value);
     return value;
   }
-  if (language === "python" && first === "@")
-    machine.isDecorating = !/^(?:static|class)method$/.test(tokens[1]?.text ?? "");
   if (first === "include" && tokens[1]) return void machine.opened.add(tokens[1].text);
-  const trailing = language === "perl" || language === "ruby" ? tokens.findIndex(isCondition) : -1;
-  if (trailing > 0) narrow(machine, tokens.slice(trailing));
-  const loop = language === "perl" && tokens.at(-1)?.text !== "{" ? tokens.findLastIndex(isLoop) : -1;
-  if (loop > 0 && !tokens.slice(loop).some(({ text }) => text === "{"))
-    return repeat(machine, [{ kind: "name", text: "$_" }], machine.run(tokens.slice(loop + 1)), tokens.slice(0, loop));
-  const equals = language === "python" || language === "ruby" ? indexOf(tokens, "=") : -1;
+  if (language === "python") {
+    if (first === "import" || first === "from") return importPython(machine, tokens);
+    if (first === "@") machine.isDecorating = !/^(?:static|class)method$/.test(tokens[1]?.text ?? "");
+  } else if (language === "javascript") {
+    if (first === "import" && tokens.at(-2)?.text === "from") return importJavaScript(machine, tokens);
+  } else {
+    const trailing = tokens.findIndex(isCondition);
+    if (trailing > 0) narrow(machine, tokens.slice(trailing));
+    const loop = language === "perl" && tokens.at(-1)?.text !== "{" ? tokens.findLastIndex(isLoop) : -1;
+    if (loop > 0 && indexOf(tokens, "{", loop) < 0)
+      return repeat(machine, TOPIC, machine.run(tokens.slice(loop + 1)), tokens.slice(0, loop));
+  }
+  const second = tokens[1]?.text;
+  const mayUnpack = (second === "," || second === ":") && (language === "python" || language === "ruby");
+  const equals = mayUnpack ? indexOf(tokens, "=") : -1;
   const targets = equals > 1 ? assignedNames(tokens.slice(0, equals), language) : undefined;
   if (targets) return void machine.bind(targets, machine.run(tokens.slice(equals + 1)));
   return new Expression(machine, tokens).all();
@@ -99,9 +108,10 @@ export function narrow(machine: Machine, condition: readonly Token[]): void {
   const tokens = flattened(condition, []);
   machine.world.budget.spend(tokens.length);
   const compares = tokens.some(({ kind }) => kind === "string" || kind === "regex");
-  if (!compares && tokens.some(({ text }) => EXISTENCE_TEST.test(text))) return;
-  for (const name of ["$_", ...tokens.map(({ text }) => text)])
-    if (machine.variables.has(name)) machine.set(name, filtered(machine.weigh(machine.lookUp(name))));
+  if (!compares && tokens.some(({ kind, text }) => kind === "name" && EXISTENCE_TEST.test(text))) return;
+  for (const { kind, text } of TOPIC.concat(tokens))
+    if (kind === "name" && machine.variables.has(text))
+      machine.set(text, filtered(machine.weigh(machine.lookUp(text))));
 }
 
 function flattened(tokens: readonly Token[], found: Token[]): Token[] {

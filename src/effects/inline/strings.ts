@@ -5,9 +5,12 @@ export const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\n": "" };
 /** Cannot end a text, escape or open a hole, in any of the languages. */
 const PLAIN_TEXT = /[a-z\d][a-z\d ]*/iy;
-/** The same between quotes, where no other mark can be the end. */
+/** The same between quotes, where no other mark can be the end, with holes and without. */
 const QUOTED_TEXT = /[^'"`\\{}$#@]+/y;
+const UNFILLED_TEXT = /[^'"`\\]+/y;
 const PYTHON_QUOTE = /[rbfu]{0,2}(?:'''|"""|'|")/iy;
+/** Means the same in every language. */
+const SIMPLE_STRING = /'[^'\\]+'|"[^"\\$#@]+"/y;
 const QUOTE = /['"`]/y;
 const HOLE_OPENERS = { python: "{", javascript: "${", ruby: "#{", perl: "@{" };
 
@@ -26,7 +29,7 @@ export function readParts(scanner: Scanner, language: InlineLanguage, quoting: Q
   const parts: Part[] = [];
   let text = "";
   let depth = 0;
-  const plainText = quoting.open ? PLAIN_TEXT : QUOTED_TEXT;
+  const plainText = quoting.open ? PLAIN_TEXT : quoting.interpolates ? QUOTED_TEXT : UNFILLED_TEXT;
   while (!scanner.done && !(depth === 0 && quoting.close && scanner.take(quoting.close))) {
     const plain = scanner.take(plainText);
     if (plain) {
@@ -66,6 +69,8 @@ function readEscape(scanner: Scanner, language: InlineLanguage, { raw, close }: 
 }
 
 export function readString(scanner: Scanner, language: InlineLanguage, code: ReadCode): Token | undefined {
+  const simple = scanner.take(SIMPLE_STRING);
+  if (simple) return literal(simple.slice(1, -1));
   const opening = scanner.take(language === "python" ? PYTHON_QUOTE : QUOTE);
   if (!opening) return undefined;
   const close = opening.slice(opening.indexOf(opening.slice(-1)));

@@ -12,6 +12,9 @@ export type Token =
 export const END: Token = { kind: "operator", text: ";" };
 export const COMMA: Token = { kind: "operator", text: "," };
 
+/** Perl's variable for the current item. */
+export const TOPIC: readonly Token[] = [{ kind: "name", text: "$_" }];
+
 export const literal = (text: string): Token => ({ kind: "string", text: "", parts: [text] });
 
 export const group = (text: string, tokens: readonly Token[]): Token => ({ kind: "group", text, tokens });

@@ -5,7 +5,7 @@ import { COMMA, END, group, type InlineLanguage, literal, type Part, type Token 
 
 // Any character past ASCII counts as a letter: `\p{L}` would cost a millisecond at every start.
 const NAMES = {
-  python: /[a-zA-Z\u0080-\uffff_][a-zA-Z\u0080-\uffff\d_]*/y,
+  python: /(?![rbfuRBFU]{1,2}['"])[a-zA-Z\u0080-\uffff_][a-zA-Z\u0080-\uffff\d_]*/y,
   javascript: /[a-zA-Z\u0080-\uffff_$][a-zA-Z\u0080-\uffff\d_$]*/y,
   perl: /(?:\$#?|@)?[a-z_]\w*(?:::\w+)*|\$[^\s{$]/iy,
   ruby: /[$@]{0,2}[a-zA-Z\u0080-\uffff_][a-zA-Z\u0080-\uffff\d_]*(?:[?!](?!=))?|\$\S/y,
@@ -15,8 +15,6 @@ const BLANKS = /[^\S\n]+/y;
 const COMMENT = /#.*|\\\n/y;
 const JAVASCRIPT_COMMENT = /(?:\/\/|#!).*/y;
 const INDENT = /[ \t]*/y;
-/** The quotes, and Python's prefixes. */
-const STRING_STARTS = "'\"`rbfuRBFU";
 const NUMBER = /\d\w*(?:\.\d+)?/y;
 const PYTHON_BLOCK = /^(?:if|elif|else|for|while|with|def|class|try|except|finally|async|match|case)$/;
 const RUBY_BLOCK = /^(?:if|unless|while|until|for|def|class|module|case|begin)$/;
@@ -39,16 +37,16 @@ class Tokenizer {
 
   /** `ends` gets the next character. `statements` is whether a line break can end one here. */
   read(ends: (next: string) => boolean, statements: boolean): Token[] {
-    return this.budget.nested(() => {
-      const tokens: Token[] = [];
-      let head = 0;
-      for (let next = this.skipBlanks(); next && !ends(next); next = this.skipBlanks()) {
-        if (next === "\n") this.lineBreak(tokens, statements);
-        else if (!(statements && this.block(next, tokens, head))) tokens.push(this.token(next, tokens));
-        if (tokens.length > 0 && tokens[tokens.length - 1]?.text === ";") head = tokens.length;
-      }
-      return tokens;
-    });
+    this.budget.descend();
+    const tokens: Token[] = [];
+    let head = 0;
+    for (let next = this.skipBlanks(); next && !ends(next); next = this.skipBlanks()) {
+      if (next === "\n") this.lineBreak(tokens, statements);
+      else if (!(statements && this.block(next, tokens, head))) tokens.push(this.token(next, tokens));
+      if (tokens.length > 0 && tokens[tokens.length - 1]?.text === ";") head = tokens.length;
+    }
+    this.budget.ascend();
+    return tokens;
   }
 
   /** Reads up to and past a closing bracket. */
@@ -138,18 +136,25 @@ class Tokenizer {
     if (next === "," && scanner.next()) return COMMA;
     if ((next === "(" || next === "[" || next === "{") && scanner.next())
       return group(next, this.readEnclosed(CLOSERS[next] ?? "", next === "{" && language !== "python"));
-    const quoted =
-      (STRING_STARTS.includes(next) ? readString(scanner, language, this.code) : undefined) ??
-      (language === "python" ? undefined : this.special(earlier.at(-1), earlier.at(-2)));
-    if (quoted) return quoted;
     if (next >= "0" && next <= "9") return { kind: "number", text: scanner.take(NUMBER) ?? "" };
-    const name = next === "." || next === "=" ? undefined : scanner.take(NAMES[language]);
+    if (next === "." || next === "=") return { kind: "operator", text: scanner.take(OPERATOR) ?? "" };
+    const name = language === "python" ? scanner.take(NAMES.python) : undefined;
+    return name ? { kind: "name", text: name } : this.quotedOrPlain(earlier);
+  }
+
+  private quotedOrPlain(earlier: readonly Token[]): Token {
+    const { scanner, language } = this;
+    const quoted = readString(scanner, language, this.code) ?? this.special(earlier);
+    if (quoted) return quoted;
+    const name = scanner.take(NAMES[language]);
     return name ? { kind: "name", text: name } : { kind: "operator", text: scanner.take(OPERATOR) ?? "" };
   }
 
   /** Forms that are read one way where an operand is due, and as operators elsewhere. */
-  private special(last: Token | undefined, beforeLast: Token | undefined): Token | undefined {
+  private special(earlier: readonly Token[]): Token | undefined {
     const { scanner, language } = this;
+    if (language === "python") return undefined;
+    const [last, beforeLast] = [earlier.at(-1), earlier.at(-2)];
     const heredoc = language !== "javascript" && scanner.take(/<<[~-]?(?:[A-Z_]+\b|"\w+"|'\w+')/y);
     if (heredoc) {
       const parts: Part[] = [];

@@ -19,6 +19,7 @@ const SHAPES = [
   "IF (?:OBJECT_ID|EXISTS) \\(",
   "EXPLAIN (?:ANALYZE |\\(.*\\) )?(?:SELECT|DELETE FROM|INSERT INTO|UPDATE \\S+ SET) ",
 ];
+const STATEMENT = new RegExp(`^(?:${SHAPES.join("|")})`);
 
 /** Whether a text of unknown purpose opens with a well-formed statement, which a sentence that uses the same verbs does not. */
 export function looksLikeSql(text: string): boolean {
@@ -28,5 +29,5 @@ export function looksLikeSql(text: string): boolean {
   // "Truncate logs" and "Drop table support" are well-formed, but only a title is capitalised so.
   if (semicolon < 0 && first.length <= 3 && /^[A-Z][a-z]+$/.test(first[0]?.text ?? "")) return false;
   while (first.length === MAX_WORDS && /^[,.]$/.test(first.at(-1)?.key ?? "")) first.pop();
-  return new RegExp(`^(?:${SHAPES.join("|")})`).test(first.map(({ key }) => key || "QUOTED").join(" "));
+  return STATEMENT.test(first.map(({ key }) => key || "QUOTED").join(" "));
 }

@@ -27,10 +27,16 @@ export function start(
   stdin: Stream,
   assigned: string[] = [],
 ): Stream {
-  const [word, ...args] = argv;
+  const word = argv[0];
   if (word === undefined) return unknownStream;
   walk.step();
-  const run: Run = { program: programName(word), args, cwd: scope.cwd, host: scope.host?.name, assigned };
+  const run: Run = {
+    program: programName(word),
+    args: argv.slice(1),
+    cwd: scope.cwd,
+    host: scope.host?.name,
+    assigned,
+  };
   walk.runs.push(run);
   const call = new Invocation(word, run, scope, walk, stdin);
   return walk.deeper(() => programFor(call)(call)) ?? unknownStream;
@@ -79,8 +85,9 @@ export class Invocation {
   }
 
   touch(access: Access, files: Files, details?: Details): void {
+    const withRun = { run: this.run, ...details };
     for (const file of typeof files === "string" ? [files] : (files ?? [])) {
-      if (file !== "-") this.walk.touch(access, file, this, { run: this.run, ...details });
+      if (file !== "-") this.walk.touch(access, file, this, withRun);
     }
   }
 

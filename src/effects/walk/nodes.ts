@@ -99,6 +99,8 @@ function readsLines(test: Node): boolean {
 
 function followCommand(node: SimpleCommand, scope: Scope, walk: Walk, stdin: Stream): Stream {
   const argv = expandWords(node.words, scope, walk);
+  if (argv.length > 0 && node.assignments.length === 0 && node.redirects.length === 0)
+    return runCommand(argv, scope, walk, stdin, []);
   const assigned = node.assignments.map(({ name }) => name);
   const isLasting = argv.length === 0 || isOneOf(argv[0], DECLARES);
   const earlier = assigned.map((name) => [name, scope.variables.get(name)] as const);
@@ -106,16 +108,19 @@ function followCommand(node: SimpleCommand, scope: Scope, walk: Walk, stdin: Str
     for (const assignment of node.assignments) assign(assignment, scope, walk);
     // `$(<file)` gives the file's text.
     if (argv.length === 0 && assigned.length === 0) return input === stdin ? emptyStream : input;
-    const body = scope.functionNamed(argv[0] ?? "");
-    const output = body
-      ? callFunction(body, argv.slice(1), scope, walk, input)
-      : start(argv.length > 0 ? argv : ["declare"], scope, walk, input, assigned);
+    const output = runCommand(argv, scope, walk, input, assigned);
     for (const [name, value] of isLasting ? [] : earlier) {
       if (value) scope.variables.set(name, value);
       else scope.variables.delete(name);
     }
     return output;
   });
+}
+
+function runCommand(argv: readonly string[], scope: Scope, walk: Walk, stdin: Stream, assigned: string[]): Stream {
+  const body = scope.functionNamed(argv[0] ?? "");
+  if (body) return callFunction(body, argv.slice(1), scope, walk, stdin);
+  return start(argv.length > 0 ? argv : ["declare"], scope, walk, stdin, assigned);
 }
 
 function callFunction(body: Node, args: readonly string[], scope: Scope, walk: Walk, stdin: Stream): Stream {

@@ -19,8 +19,9 @@ export function assign({ name, values, isArray, appends }: Assignment, scope: Sc
 
 export function valueOfVariable(variable: Variable, scope: Scope, walk: Walk): Value {
   const value = lookUp(variable, scope, walk);
-  const [first = "", second = ""] = (variable.operands ?? []).map((word) => expandText(word, scope, walk));
-  const { operator } = variable;
+  const { operator, operands = [] } = variable;
+  if (operator === undefined && operands.length === 0) return value ?? UNKNOWN_VALUE;
+  const [first = "", second = ""] = operands.map((word) => expandText(word, scope, walk));
   if (operator === undefined || operator.endsWith("?")) return value ?? UNKNOWN_VALUE;
   if (/^:?[-=]$/.test(operator)) {
     const isSet = value && (operator[0] !== ":" || value.items.some(Boolean));

@@ -89,26 +89,51 @@ export class Walk {
     return text;
   }
 
-  touch(kind: Access, file: string, site: Site, { recursive = false, ...details }: Details = {}): void {
+  touch(
+    kind: Access,
+    file: string,
+    site: Site,
+    { recursive = false, manner, sweep: given, except, run }: Details = {},
+  ): void {
     this.step();
     const written = resolved(site.cwd, file);
     if (file === "" || (written.startsWith("/dev/") && STREAM.test(written))) return;
-    const sweep = details.sweep ?? this.swept.get(written);
+    const sweep = given ?? this.swept.get(written);
     const local = this.localPath(file, site);
     if (local === undefined) {
       if (site.host?.isThrowaway && !site.host.volumes?.some((volume) => isWithin(written, volume))) return;
-      this.touches.push({ ...details, kind, path: written, real: written, recursive, sweep, host: site.host?.name });
+      this.touches.push({
+        kind,
+        path: written,
+        real: written,
+        recursive,
+        manner,
+        sweep,
+        except,
+        run,
+        host: site.host?.name,
+      });
       return;
     }
     const real = kind === "delete" ? this.disk.entry(local) : this.disk.real(local);
-    const path = local.includes("/..") ? this.disk.entry(local) : resolved("/", local);
+    const path = local.includes("/..") ? this.disk.entry(local) : site.host ? resolved("/", local) : written;
     const type = this.disk.typeOf(real);
     const isTree = recursive && type !== "file" && type !== "link";
-    this.touches.push({ ...details, kind, path, real, recursive: isTree, sweep, isOwn: this.disk.isOwn(real) });
-    if (kind === "delete" && isTree && !details.manner)
+    this.touches.push({
+      kind,
+      path,
+      real,
+      recursive: isTree,
+      manner,
+      sweep,
+      except,
+      run,
+      isOwn: this.disk.isOwn(real),
+    });
+    if (kind === "delete" && isTree && !manner)
       for (const departure of this.moves.lostWith(real)) this.touches.push({ ...departure, manner: undefined });
-    if (kind !== "write" || details.manner === "attributes") return;
-    this.disk.make(real, isTree || details.manner === "folder" ? "folder" : "file");
+    if (kind !== "write" || manner === "attributes") return;
+    this.disk.make(real, isTree || manner === "folder" ? "folder" : "file");
     this.texts.delete(real);
   }
 

@@ -35,6 +35,8 @@ const SAMPLES = [
   "curl -sS -H 'a: b' -o c https://example.invalid; jq -r .a c; tar czf d.tgz c; gh pr view; rg -n a b",
   "source .env; set -e; A=1 timeout 5 go test -coverprofile=a.out ./...; docker ps; printf '%s\\n' a",
   `cat > a.py <<'END'${PYTHON}\nEND\npython3 a.py b`,
+  // V8 compiles a pattern anew for text past Latin-1.
+  `cat > a.py <<'END'${PYTHON}\nprint("→")\nEND\npython3 a.py b`,
   `node -e "const a = require('fs'); for (const b of [1]) a.readFileSync(/c/.source + b)"`,
   `perl -pi -e 's/a/b/' c; ruby -e 'puts File.read("a")'; psql -c 'SELECT 1'`,
 ];
