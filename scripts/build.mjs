@@ -4,7 +4,7 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:f
 import path from "node:path";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { build } from "esbuild";
-import { COMMON, keepApart, ON_DEMAND, plainBuiltins, RUNTIME } from "./build/options.mjs";
+import { asAscii, COMMON, keepApart, ON_DEMAND, plainBuiltins, RUNTIME } from "./build/options.mjs";
 import { buildPerCall } from "./build/per-call.mjs";
 
 rmSync("dist", { recursive: true, force: true });
@@ -21,14 +21,16 @@ chmodSync("dist/hookline.cjs", 0o755);
 
 // One file each, so that an agent that has loaded it goes on working while Hookline is upgraded.
 await build({ ...RUNTIME, entryPoints: { plugin: "src/runtime/plugin.ts" } });
-await build({
+const resident = await build({
   ...RUNTIME,
+  write: false,
   entryPoints: { resident: "src/runtime/resident/main.ts" },
   // Bundled, the MCP package sheds what a stdio server never uses, and the memory that it would take.
   external: [...ON_DEMAND.filter((name) => !/modelcontextprotocol|zod/.test(name)), "@modelcontextprotocol/client"],
   // It imports "zod/v4". Our own import of "zod" is on demand, and would keep all of that in.
   plugins: [keepApart(/^zod$/, "zod")],
 });
+for (const file of resident.outputFiles) writeFileSync(file.path, asAscii(file.text));
 
 const library = readdirSync("src/api").map((name) => [path.parse(name).name, `src/api/${name}`]);
 await build({

@@ -1,16 +1,19 @@
 // The resident server: time per decision, and memory over a long life. Linux only, since it reads /proc.
 // BENCH_COMMANDS names a file of `{"command": …}` lines to use instead of the guard's test cases. None is run.
+// In them, /project stands for the project.
 import fs from "node:fs";
 import { startResident } from "../../test/support/resident.mjs";
-import { BIN, interleave, percentile, report, scratch } from "../measure.mjs";
+import { BIN, percentile, report, scratch } from "../measure.mjs";
 
 const CALLS = 100_000;
 const DAMAGED_EVERY = 50;
+/** Node's own start is timed among the calls, so that a busy machine slows both alike. */
+const START_EVERY = 100;
 
 export default async function () {
   if (process.platform !== "linux") return console.log("  skipped: it needs Linux");
-  const commands = readCommands();
   const box = scratch({ "hookline.toml": '[guard]\nread_only = ["profile/"]\n', "profile/me.md": "" });
+  const commands = readCommands().map((command) => command.replace(/(?<![\w./-])\/project\b/g, box.project));
   box.node([BIN, "trust", "--yes", "--system-root", box.system]);
   const server = await startResident(BIN, "codex", { cwd: box.project, env: box.env });
   const call = (command, at) =>
@@ -23,13 +26,12 @@ export default async function () {
       tool_use_id: `call-${at}`,
     });
 
-  const times = [];
+  const [times, starts] = [[], []];
   for (const [at, command] of commands.entries()) {
-    const started = performance.now();
-    await call(command, at);
-    times.push(performance.now() - started);
+    times.push(await timed(() => call(command, at)));
+    if (at % START_EVERY === 0) starts.push(await timed(() => box.node(["-e", "0"])));
   }
-  const { node } = await interleave({ node: () => box.node(["-e", "0"]) });
+  const node = percentile(starts, 0.5);
   report("node -e 0", node, { unit: " ms" });
   const log = JSON.parse(box.node([BIN, "log", "--json", "--limit", String(commands.length)]));
   const decisions = log.entries.map(({ durationMs }) => durationMs);
@@ -61,6 +63,12 @@ export default async function () {
   );
   server.child.stdin.end();
   await server.closed;
+}
+
+async function timed(work) {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
 }
 
 function readCommands() {

@@ -30,6 +30,10 @@ export const RUNTIME = {
   define: { ...COMMON.define, "import.meta.filename": "__filename" },
 };
 
+/** ASCII is the cheapest for V8 to read and to keep, and esbuild leaves other scripts in regex literals. */
+export const asAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 /** Leaves the modules that match out of a bundle, which loads them from `file` instead. */
 export const keepApart = (filter, file) => ({
   name: file,

@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 import { forwardedAs, forwarderOf } from "./forwarding.mjs";
-import { plainBuiltins, RUNTIME } from "./options.mjs";
+import { asAscii, plainBuiltins, RUNTIME } from "./options.mjs";
 import { borrowFrom, lenderOf } from "./sharing.mjs";
 
 const ENTRY = "./src/runtime/per-call.ts";
@@ -26,11 +26,7 @@ export async function buildPerCall() {
 
   const hash = createHash("sha256");
   for (const file of [main, alone, borrowing].flatMap(({ outputFiles }) => outputFiles)) {
-    // ASCII is the cheapest to read, and esbuild leaves other scripts in regex literals.
-    const ascii = file.text.replace(
-      /[\u0080-\uffff]/g,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+    const ascii = asAscii(file.text);
     writeFileSync(file.path, `(function(module,require,__filename){${ascii}})`);
     hash.update(ascii);
   }

@@ -1,13 +1,16 @@
 import path from "node:path";
 import type * as Resident from "../runtime/resident/main.js";
 
-/**
- * A call leaves almost nothing alive, yet V8 would let the heap grow by 50 MB. Its optimising compiler would hold as
- * much again, to save a fifth of a millisecond a call.
- */
-const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=20 --no-opt";
+const V8_FLAGS = [
+  // A call leaves almost nothing alive, yet V8 would let the heap grow by 50 MB.
+  "--semi-space-growth-factor=1 --heap-growing-percent=20",
+  // The optimising compiler would hold 20 MB more, and spare the slow calls little. The baseline one costs 2 MB.
+  "--no-opt --always-sparkplug",
+  // Garbage is collected between calls, before a call runs out of room.
+  "--minor-gc-task-trigger=50",
+];
 
 export function runResidentBundle(args: readonly string[]): Promise<number> {
-  process.getBuiltinModule("node:v8").setFlagsFromString(SMALL_HEAP);
+  process.getBuiltinModule("node:v8").setFlagsFromString(V8_FLAGS.join(" "));
   return (require(path.join(__dirname, "resident.cjs")) as typeof Resident).main(args);
 }

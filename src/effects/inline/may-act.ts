@@ -18,12 +18,13 @@ let acts: Acts | undefined;
  */
 export function mayAct(tokens: readonly Token[]): boolean {
   acts ??= listActs();
-  const [names, methods] = [new Set<string>(), new Set<string>()];
-  collect(tokens, names, methods);
-  const isSpelled = (parts: readonly string[]) => parts.every((part) => names.has(part));
-  for (const name of methods) if (acts.methods.has(name)) return true;
-  for (const name of names) if (isClientMethod(name) || acts.calls.get(name)?.some(isSpelled)) return true;
-  return names.has(ARCHIVE);
+  const { calls, methods } = acts;
+  const [bare, members] = [new Set<string>(), new Set<string>()];
+  collect(tokens, bare, members);
+  const isSpelled = (parts: readonly string[]) =>
+    parts.every((part) => bare.has(part) || (parts.length > 1 && members.has(part)));
+  const namesAct = (name: string) => name === ARCHIVE || isClientMethod(name) || calls.get(name)?.some(isSpelled);
+  return [...bare].some(namesAct) || [...members].some((name) => methods.has(name) || namesAct(name));
 }
 
 function listActs(): Acts {
@@ -35,15 +36,13 @@ function listActs(): Acts {
   return { calls, methods: libraryOf(textActs()) };
 }
 
-/** `methods` gets the names that stand after a dot. */
-function collect(tokens: readonly Token[], names: Set<string>, methods: Set<string>): void {
+/** `members` gets the names that stand after a dot. */
+function collect(tokens: readonly Token[], bare: Set<string>, members: Set<string>): void {
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
-    if (token?.kind === "name") {
-      names.add(token.text);
-      if (at > 0 && tokens[at - 1]?.text === ".") methods.add(token.text);
-    } else if (token?.kind === "group") collect(token.tokens, names, methods);
+    if (token?.kind === "name") (at > 0 && tokens[at - 1]?.text === "." ? members : bare).add(token.text);
+    else if (token?.kind === "group") collect(token.tokens, bare, members);
     else if (token?.kind === "string" && token.parts.length > 1)
-      for (const part of token.parts) if (typeof part !== "string") collect(part, names, methods);
+      for (const part of token.parts) if (typeof part !== "string") collect(part, bare, members);
   }
 }
