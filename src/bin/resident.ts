@@ -6,6 +6,8 @@ const V8_FLAGS = [
   "--semi-space-growth-factor=1 --heap-growing-percent=20",
   // The optimising compiler would hold 20 MB more, and spare the slow calls little. The baseline one costs 2 MB.
   "--no-opt --always-sparkplug",
+  // Code is at full speed after the warm-up's two runs.
+  "--no-lazy-feedback-allocation --no-regexp-tier-up",
   // Garbage is collected between calls, before a call runs out of room.
   "--minor-gc-task-trigger=50",
 ];
