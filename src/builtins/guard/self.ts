@@ -42,7 +42,6 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
   let installed: string | undefined;
   let configs: string[] | undefined;
   let scripts: string[] | undefined;
-  let lists: string[] | undefined;
 
   return (touch) => {
     if (touch.kind === "read" || touch.host || (touch.manner === "folder" && touch.kind === "write")) return undefined;
@@ -50,9 +49,11 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
     installed ??= isWithin(slashed(project.root), slashed(packageFolder()))
       ? `${packageFolder()}/dist`
       : packageFolder();
-    const takesTree = touch.recursive && (touch.kind === "delete" || touch.manner === "attributes");
+    const type = disk.typeOf(touch.real);
+    const isTree = touch.recursive && (touch.kind === "delete" || touch.manner === "attributes");
+    const takesTree = isTree && type !== undefined;
     // Removing a symlink cuts off what lies behind it, and changes nothing there.
-    const takesLink = touch.kind === "delete" && disk.typeOf(touch.real) === "link";
+    const takesLink = touch.kind === "delete" && type === "link";
     const isIn = (file: string) => isWithin(touch.real, real(file));
     const holds = (file: string) =>
       ((takesTree && isWithin(real(file), touch.real)) || (takesLink && isWithin(slashed(file), touch.path))) &&
@@ -68,16 +69,14 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
     // A file that is a symlink, as among dotfiles, goes by either name.
     const names = [touch.real, touch.path].map((each) => folded(`/${nameOf(each)}`));
     const isHit = (each: string) => (names.some((name) => folded(each).endsWith(name)) && isIn(each)) || holds(each);
-    if (takesTree || takesLink || names.some((name) => mayNameConfig(name, setting))) {
-      configs ??= [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed);
-    }
-    const isThere = takesTree || disk.typeOf(touch.real) !== undefined;
+    const mayHitConfig = takesTree || takesLink || names.some((name) => mayNameConfig(name, setting));
+    if (mayHitConfig) configs ??= [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed);
+    const isThere = isTree || type !== undefined;
     if (isThere) scripts ??= namedFiles(setting);
-    lists ??= serverLists(setting).map(slashed);
     const file =
-      configs?.find(isHit) ??
+      (mayHitConfig ? configs?.find(isHit) : undefined) ??
       (isThere ? scripts?.find(isHit) : undefined) ??
-      lists.find((each) => isHit(each) && listsOurServer(each));
+      (mayHitConfig ? serverLists(setting).map(slashed) : []).find((each) => isHit(each) && listsOurServer(each));
     if (file) return found("self.config", file);
     return [touch.path, touch.real].map(folded).some(isHookFile) && !isTemporary(touch.real, setting)
       ? found("self.config")

@@ -5,9 +5,15 @@ export const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\n": "" };
 /** Cannot end a text, escape or open a hole, in any of the languages. */
 const PLAIN_TEXT = /[a-z\d][a-z\d ]*/iy;
-/** The same between quotes, where no other mark can be the end, with holes and without. */
+/** The same between quotes, where no other mark can be the end. */
 const QUOTED_TEXT = /[^'"`\\{}$#@]+/y;
-const UNFILLED_TEXT = /[^'"`\\]+/y;
+/** The same where there are no holes, by the closing quote. */
+const UNFILLED_TEXT: Readonly<Record<string, RegExp>> = {
+  "'": /[^'\\]+/y,
+  '"': /[^"\\]+/y,
+  "'''": /(?:[^'\\]+|'(?!'')){1,100}/y,
+  '"""': /(?:[^"\\]+|"(?!"")){1,100}/y,
+};
 const PYTHON_QUOTE = /[rbfu]{0,2}(?:'''|"""|'|")/iy;
 /** Means the same in every language. */
 const SIMPLE_STRING = /'[^'\\]+'|"[^"\\$#@]+"/y;
@@ -29,7 +35,7 @@ export function readParts(scanner: Scanner, language: InlineLanguage, quoting: Q
   const parts: Part[] = [];
   let text = "";
   let depth = 0;
-  const plainText = quoting.open ? PLAIN_TEXT : quoting.interpolates ? QUOTED_TEXT : UNFILLED_TEXT;
+  const plainText = quoting.open ? PLAIN_TEXT : (!quoting.interpolates && UNFILLED_TEXT[quoting.close]) || QUOTED_TEXT;
   while (!scanner.done && !(depth === 0 && quoting.close && scanner.take(quoting.close))) {
     const plain = scanner.take(plainText);
     if (plain) {
