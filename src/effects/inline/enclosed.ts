@@ -50,27 +50,27 @@ export function argumentsIn(machine: Machine, tokens: readonly Token[], areField
   const loop = language === "python" ? indexOf(tokens, "for") : -1;
   if (loop > 0) return { ...given, args: [comprehension(machine, tokens.slice(0, loop), tokens.slice(loop))] };
   const unbroken = indexOf(tokens, ";") < 0 ? tokens : tokens.filter(({ text }) => text !== ";");
-  for (const piece of split(unbroken, ",")) {
-    const key = piece[0];
-    const mark = piece[1];
-    const keyed = mark?.text === ":" || mark?.text === KEY_MARK[language];
-    if (key && keyed && key.text !== "lambda") {
-      given.named.set(key.text || textOf(machine.run([key])), machine.run(piece.slice(2)));
-      continue;
-    }
-    const value = machine.run(piece);
-    // A callback runs whether or not it has a name.
-    const callback = tagged(value);
-    if (callback?.kind === "routine") machine.uncalled.add(callback);
-    if (language === "javascript" && areFields && key?.kind === "name" && !mark) given.named.set(key.text, value);
-    if (key?.text === "*" && mark?.text === "*") {
-      const record = tagged(value);
-      if (record?.kind === "record") for (const [name, field] of record.fields) given.named.set(name, field);
-      continue;
-    }
-    const spreads = language === "perl" || key?.text === "*" || key?.text === "...";
-    if (spreads) for (const item of itemsOf(machine.weigh(value))) given.args.push(item);
-    else given.args.push(value);
-  }
+  const pieces = split(unbroken, ",");
+  for (let at = 0; at < pieces.length; at++) addArgument(machine, pieces[at] ?? [], given, areFields);
   return given;
+}
+
+function addArgument(machine: Machine, piece: readonly Token[], { args, named }: Arguments, isField: boolean): void {
+  const { language } = machine.world;
+  const key = piece[0];
+  const mark = piece.length > 1 ? piece[1]?.text : undefined;
+  if (key && (mark === ":" || mark === KEY_MARK[language]) && key.text !== "lambda") {
+    named.set(key.text || textOf(machine.run([key])), machine.run(piece.slice(2)));
+    return;
+  }
+  const value = machine.run(piece);
+  const item = tagged(value);
+  // A callback runs whether or not it has a name.
+  if (item?.kind === "routine") machine.uncalled.add(item);
+  if (isField && language === "javascript" && key?.kind === "name" && mark === undefined) named.set(key.text, value);
+  if (key?.text === "*" && mark === "*") {
+    if (item?.kind === "record") for (const [name, field] of item.fields) named.set(name, field);
+  } else if (language === "perl" || key?.text === "*" || key?.text === "...") {
+    for (const each of itemsOf(machine.weigh(value))) args.push(each);
+  } else args.push(value);
 }
