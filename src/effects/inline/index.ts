@@ -1,5 +1,6 @@
 import type { Action, ScriptSetting } from "../action.js";
 import { withinBudget } from "../budget.js";
+import { countActing, holdsAct } from "./acts.js";
 import type { Library } from "./calls.js";
 import { javascript } from "./libraries/javascript.js";
 import { julia, lua, php, r, respelled } from "./libraries/others.js";
@@ -7,9 +8,8 @@ import { perl } from "./libraries/perl.js";
 import { python } from "./libraries/python.js";
 import { ruby } from "./libraries/ruby.js";
 import { Machine } from "./machine.js";
-import { mayAct } from "./may-act.js";
 import { runStatements } from "./statements.js";
-import type { InlineLanguage } from "./token.js";
+import { type InlineLanguage, split } from "./token.js";
 import { tokenize } from "./tokenize.js";
 
 export type { InlineLanguage };
@@ -24,7 +24,9 @@ export function inlineActions(name: keyof typeof LIBRARIES, source: string, sett
   const language = name === "php" || name === "r" || name === "lua" || name === "julia" ? GRAMMARS[name] : name;
   const found = withinBudget(source, (actions, budget) => {
     const tokens = tokenize(language, respelled(name, source), budget);
-    if (name === "python" && !mayAct(tokens)) return;
+    const pieces = name === "python" ? split(tokens, ";") : [tokens];
+    const acting = name === "python" ? countActing(pieces) : 1;
+    if (acting === 0) return;
     const library = built.get(name) ?? LIBRARIES[name]();
     built.set(name, library);
     const follow = (takesFirst: boolean, found: Action[]) => {
@@ -37,7 +39,10 @@ export function inlineActions(name: keyof typeof LIBRARIES, source: string, sett
         takesFirst,
         run: runStatements,
       });
-      machine.run(tokens);
+      for (const [at, piece] of pieces.entries()) {
+        if (at === acting && !holdsAct(machine.variables.values())) break;
+        machine.run(piece);
+      }
       machine.finish();
       return machine;
     };
