@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { libraryOf } from "../../src/effects/inline/calls.js";
 import { inlineActions } from "../../src/effects/inline/index.js";
+import { pythonActs } from "../../src/effects/inline/libraries/python.js";
 import { setting, summary } from "./actions.js";
 
 const EXAMPLES = {
@@ -36,6 +38,17 @@ const EXAMPLES = {
     ["with tempfile.TemporaryDirectory() as d: os.chdir(d)", "chdir /tmp/…"],
     ["for top, _, names in os.walk('a'):\n  for n in names: os.remove(os.path.join(top, n))", "delete -r -g a/*"],
     ["items = ['.env']; items.remove('.env')", ""],
+    ["for a, b in zip(['a'], ['b']): os.rename(a, b)", "move -r a b"],
+    // An act that is spelled early and happens late.
+    ["from os import remove as r\nx = 1\nr('a')", "delete a"],
+    ["jobs = [{'do': os.remove}]\nx = 1\njobs[0]['do']('a')", "delete a"],
+    ["r = getattr(os, 'rem' + 'ove')\nx = 1\nr('a')", "delete a"],
+    ["m = __import__('o' + 's')\nx = 1\nm.remove('a')", "delete a"],
+    ["wipe = lambda p: os.remove(p)\nx = 'a'\nwipe(x)", "delete a"],
+    ["atexit.register(lambda: os.remove(x))\nx = 'a'", "delete a"],
+    ["t = tarfile.open('a', 'w')\nx = 1\nt.add('b')", "write a; read -r b"],
+    ["g = git.Repo('.').git\nx = 1\ng.reset('--hard')", "spawn git reset --hard"],
+    ["print(f'{os.remove(\"a\")}')", "delete a"],
   ],
   javascript: [
     ["require('node:fs').rmSync('a', {recursive: true})", "delete -r a"],
@@ -103,4 +116,42 @@ describe.each(Object.entries(EXAMPLES))("%s", (language, examples) => {
     const doubling = `${name} = ${name} + ${name};`.repeat(100);
     expect(lower(`${name} = 'x';${doubling}open(${name})`)).toBe("unparsed");
   });
+});
+
+const SYNTAX_ELSEWHERE = {
+  python: [
+    "new local var let const my our static void export sub function foreach unless include",
+    "N = 'a'; os.remove(N)",
+  ],
+  javascript: ["local my our not def sub lambda foreach unless elif include", "const N = 'a'; fs.rmSync(N)"],
+  ruby: ["new local var let static async sub function foreach x eq", "N = 'a'; File.delete N"],
+};
+
+test.each(Object.entries(SYNTAX_ELSEWHERE))(
+  "in %s, another language's keyword is an ordinary name",
+  (language, [names, source]) => {
+    for (const name of names.split(" "))
+      expect(summary(inlineActions(language, source.replaceAll("N", name), setting)), name).toBe("delete a");
+  },
+);
+
+test("each of Python's acts is followed, however it is imported", () => {
+  // A script that reflects is followed from its first statement to its last.
+  const whole = (source) => inlineActions("python", `${source}\ngetattr(a, b)`, setting);
+  const acting = [...libraryOf(pythonActs()).keys()].filter((name) => {
+    const call = "('a', 'b', filename='c')";
+    const [module, last] = [name.slice(0, Math.max(name.lastIndexOf("."), 0)), name.split(".").at(-1)];
+    const sources = [`${name}${call}`, `f = ${name}\nx = 1\nf${call}`];
+    if (module) sources.push(`from ${module} import ${last} as f\nf${call}`, `from ${module} import *\n${last}${call}`);
+    for (const source of sources) expect(inlineActions("python", source, setting), source).toEqual(whole(source));
+    return whole(sources[0]).length > 0;
+  });
+  expect(acting.length).toBeGreaterThan(70);
+});
+
+test("Python that names no act is not followed, so its loops cannot use up the budget", () => {
+  const loops =
+    "n = [1, 2, 3, 4, 5, 6, 7, 8, 9]\nprint([a for a in n for b in n for c in n for d in n for e in n for f in n])";
+  expect(summary(inlineActions("python", loops, setting))).toBe("");
+  expect(summary(inlineActions("python", `${loops}\nopen('a')`, setting))).toBe("unparsed");
 });

@@ -1,5 +1,6 @@
 import { scriptAction } from "../partial-text.js";
 import { defineClass } from "./classes.js";
+import { wordsOf } from "./dialects.js";
 import { argumentsIn, interpolated, valueOfGroup } from "./enclosed.js";
 import type { Arguments, Machine } from "./machine.js";
 import { combine } from "./methods.js";
@@ -7,18 +8,15 @@ import { narrow, repeat } from "./statements.js";
 import { inside, TOPIC, type Token } from "./token.js";
 import { INERT, itemsOf, library, tagged, textOf, type Value } from "./value.js";
 
-const setOf = (words: string) => new Set<string | undefined>(words.split(" "));
-const BINARY = setOf("- + * / % . < > | & == === != !== =~ !~ <= >= || && ?? <<");
-const PREFIX = setOf(
-  "await new return const let var my our local async static not with void yield export try - ! \\ & * ...",
-);
-const ASSIGNING = setOf("= += .= :=");
-const CONDITION = setOf("if elif elsif unless");
-const KEYWORDS = setOf("for foreach if elif elsif unless else class def function sub lambda");
-const CLAUSE = /^(?:or|and|if|unless|while|until|for|foreach|then|eq|ne|x|in)$/;
-const ACCESS = { python: setOf("."), javascript: setOf(". ?."), perl: setOf("->"), ruby: setOf(". &. ::") };
-
-export const isKeyword = (name: string): boolean => KEYWORDS.has(name) || PREFIX.has(name);
+const BINARY = wordsOf("- + * / % . < > | & == === != !== =~ !~ <= >= || && ?? <<");
+const ASSIGNING = wordsOf("= += .= :=");
+const CONDITION = wordsOf("if elif elsif unless");
+/** These end the arguments of a call without parentheses. */
+const CLAUSES = {
+  perl: wordsOf("|| or and if unless while until for foreach eq ne x"),
+  ruby: wordsOf("|| or and if unless while until then in {"),
+};
+const ACCESS = { python: wordsOf("."), javascript: wordsOf(". ?."), perl: wordsOf("->"), ruby: wordsOf(". &. ::") };
 
 /** Works out one statement from left to right. What it does not understand is passed over, and is unknown. */
 export class Expression {
@@ -77,7 +75,7 @@ export class Expression {
   }
 
   private skipPrefixes(): void {
-    while (PREFIX.has(this.peek())) this.at++;
+    while (this.machine.world.prefixes.has(this.peek())) this.at++;
   }
 
   private operation(): Value {
@@ -125,7 +123,7 @@ export class Expression {
     if (!token) return undefined;
     if (this.language === "javascript" && this.take("=>"))
       return this.machine.define(token.kind === "group" ? token.tokens : [token], this.body());
-    if (token.kind === "name" && KEYWORDS.has(token.text)) {
+    if (token.kind === "name" && this.machine.world.keywords.has(token.text)) {
       if (token.text === "for" || token.text === "foreach") return this.loop();
       if (CONDITION.has(token.text)) return this.condition();
       if (token.text === "else") return this.peek() === "{" ? void this.machine.otherwise(this.body()) : this.value();
@@ -233,10 +231,10 @@ export class Expression {
     let tokens: readonly Token[] = [];
     if (next?.text === "(") tokens = inside(this.tokens[this.at++]);
     else if (this.language === "javascript") tokens = this.tokens.slice(this.at, ++this.at);
-    else if (next && next.kind !== "operator" && next.text !== "{")
-      tokens = this.takeUntil(
-        ({ text }) => CLAUSE.test(text) || text === "||" || (text === "{" && this.language === "ruby"),
-      );
+    else if (next && next.kind !== "operator" && next.text !== "{") {
+      const clauses = CLAUSES[this.language === "ruby" ? "ruby" : "perl"];
+      tokens = this.takeUntil(({ text }) => clauses.has(text));
+    }
     const given = argumentsIn(this.machine, tokens);
     if (this.language === "ruby" && this.peek() === "{") given.args.push(this.rubyBlock(this.body()));
     return given;

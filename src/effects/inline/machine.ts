@@ -1,11 +1,12 @@
 import type { Action, ScriptSetting } from "../action.js";
 import type { Budget } from "../budget.js";
 import { baseName, parentOf } from "../partial-text.js";
-import type { Call, Library } from "./calls.js";
+import type { Call } from "./calls.js";
 import { clientCall } from "./clients.js";
+import type { Dialect } from "./dialects.js";
 import { methodOf } from "./methods.js";
 import { Uncalled } from "./routines.js";
-import { type InlineLanguage, indexOf, inside, split, type Token } from "./token.js";
+import { indexOf, inside, split, type Token } from "./token.js";
 import { fieldsOf, INERT, itemsOf, library, type Routine, tagged, textOf, type Value } from "./value.js";
 
 export interface Arguments {
@@ -13,9 +14,7 @@ export interface Arguments {
   readonly named: Map<string, Value>;
 }
 
-interface Surroundings {
-  readonly language: InlineLanguage;
-  readonly library: Library;
+interface Surroundings extends Dialect {
   readonly setting: ScriptSetting;
   readonly actions: Action[];
   readonly budget: Budget;
@@ -25,7 +24,6 @@ interface Surroundings {
 }
 
 const CONSTANTS = new Set(["true", "false", "True", "False"]);
-const DECLARERS = new Set(["const", "let", "var", "my", "our"]);
 /** These only lead back to their owner, as in `fs.promises`. */
 const ALIASES = new Set(["promises", "default", "posix"]);
 const ENVIRONMENTS = new Set(["os.environ", "process.env", "Bun.env", "ENV", "$ENV"]);
@@ -129,7 +127,7 @@ export class Machine {
         this.bind(target, Array.isArray(value) ? value[index] : undefined);
       return;
     }
-    const target = pattern.find(({ kind, text }) => kind !== "operator" && !DECLARERS.has(text));
+    const target = pattern.find(({ kind, text }) => kind !== "operator" && !this.world.prefixes.has(text));
     if (target?.kind === "name") this.set(target.text, value);
     else if (target?.text === "{")
       for (const field of split(inside(target), ","))

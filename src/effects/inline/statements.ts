@@ -1,6 +1,6 @@
 import { moduleNamed } from "./calls.js";
 import { interpolated } from "./enclosed.js";
-import { Expression, isKeyword } from "./expression.js";
+import { Expression } from "./expression.js";
 import type { Machine } from "./machine.js";
 import { type InlineLanguage, indexOf, inside, split, TOPIC, type Token } from "./token.js";
 import { fieldsOf, filtered, itemsOf, library, textOf, type Value } from "./value.js";
@@ -17,7 +17,7 @@ export function runStatements(machine: Machine, tokens: readonly Token[]): Value
   if (tokens.length === 1) {
     if (first.kind === "number") return first.text;
     if (first.kind === "string") return interpolated(machine, first.parts);
-    if (first.kind === "name" && language === "python" && !isKeyword(first.text)) return machine.lookUp(first.text);
+    if (first.kind === "name" && language === "python") return machine.lookUp(first.text);
   }
   budget.descend();
   const value = indexOf(tokens, ";") < 0 ? runStatement(machine, tokens) : runEach(machine, split(tokens, ";"));
@@ -42,7 +42,8 @@ function runStatement(machine: Machine, tokens: readonly Token[]): Value {
     machine.returned.push(value);
     return value;
   }
-  if (first === "include" && tokens[1]) return void machine.opened.add(tokens[1].text);
+  if (language === "ruby" && first === "include" && tokens[1]?.kind === "name")
+    return void machine.opened.add(tokens[1].text);
   if (language === "python") {
     if (first === "import" || first === "from") return importPython(machine, tokens);
     if (first === "@") machine.isDecorating = !/^(?:static|class)method$/.test(tokens[1]?.text ?? "");

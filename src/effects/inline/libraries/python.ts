@@ -91,6 +91,11 @@ const computations = (): Row<Computation>[] => [
   ["", "str list sorted tuple set reversed iter os.fspath shlex.quote sqlalchemy.text textwrap.dedent", same],
   ["", "map", ({ args, machine }) => itemsOf(args[1]).map((item) => machine.invoke(args[0], [item]))],
   ["", "enumerate", ({ args }) => itemsOf(args[0]).map((item) => [undefined, item])],
+  [
+    "",
+    "zip",
+    ({ args }) => itemsOf(args[0]).map((_, at) => args.map((each) => (Array.isArray(each) ? each[at] : undefined))),
+  ],
   ["", "Path pathlib.Path pathlib.PurePath pathlib.PosixPath os.path.join", resolves],
   ["", "Path.home pathlib.Path.home", home],
   ["", "Path.cwd pathlib.Path.cwd os.getcwd", here],
