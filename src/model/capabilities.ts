@@ -22,4 +22,6 @@ export interface Capabilities {
   readonly approve: boolean;
   /** A hook can replace a call's arguments. */
   readonly rewrite: boolean;
+  /** It merges a rewrite into the call, so a hook cannot take an argument out. */
+  readonly keepsArguments?: boolean;
 }

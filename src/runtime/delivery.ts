@@ -1,5 +1,6 @@
 import type { Capabilities } from "../model/capabilities.js";
 import type { Event } from "../model/event.js";
+import { droppedArguments } from "../model/rewrite.js";
 import type { Verdict } from "../model/verdict.js";
 import { collect, post } from "../store/mailbox.js";
 
@@ -25,12 +26,16 @@ export function fitDecision(event: Event, verdict: Verdict, capabilities: Capabi
         : { notices: [...(verdict.notices ?? []), lost] };
     return { ...verdict, decision: undefined, ...said };
   }
-  if (verdict.updatedInput && !capabilities.rewrite) {
+  if (verdict.updatedInput && !canRewrite(event, verdict, capabilities)) {
     const reason = `A hook changed this call's arguments, which ${event.agent} cannot apply. Repeat the call with: ${JSON.stringify(verdict.updatedInput)}`;
     return fitDecision(event, { ...verdict, decision: "deny", reason }, capabilities);
   }
   const isLost = !isGate || (verdict.decision === "allow" && !capabilities.approve);
   return isLost ? { ...verdict, decision: undefined } : verdict;
+}
+
+function canRewrite(event: Event, { updatedInput }: Verdict, { rewrite, keepsArguments }: Capabilities): boolean {
+  return rewrite && !(keepsArguments && "call" in event && droppedArguments(event.call.input, updatedInput).length > 0);
 }
 
 /** Adds the texts that were waiting for this event, and leaves for a later one those that it cannot carry. */

@@ -91,12 +91,30 @@ test.each(["opencode", "openclaw"])("%s: what a stop was sent back with is no pr
   expect(types()).not.toContain("UserPromptSubmit");
 });
 
+test.each(["opencode", "openclaw"])("%s: a prompt that only quotes such feedback is one", async (agent) => {
+  const { box, types } = listening();
+  await speak(agent, box, { type: "prompt", prompt: `Why this?\n${asFeedback("Run the tests.")}` });
+  expect(types()).toContain("UserPromptSubmit");
+});
+
+test("openclaw: feedback is known behind the agent's own words", async () => {
+  const { box, types } = listening({ Stop: { decision: "deny", reason: "Run the tests." } });
+  const hooks = {};
+  const host = { on: (name, handler) => (hooks[name] = handler), registerAgentToolResultMiddleware() {} };
+  connect("openclaw", host, optionsFor(box));
+  const context = { sessionId: crypto.randomUUID(), workspaceDir: box.project, trigger: "user" };
+  const { reason } = await hooks.before_agent_finalize({}, context);
+  await hooks.before_prompt_build({ prompt: `Revise your answer.\n\n${reason}`, messages: [{}] }, context);
+  expect(types()).not.toContain("UserPromptSubmit");
+});
+
 test("gemini: a prompt comes without what Hookline added, and a stop's feedback is none", async () => {
   const { box, heard } = listening();
   const send = await replayerFor("gemini", box);
-  for (const prompt of ["<hook_context>Notes.</hook_context>\n\nGo.", asFeedback("Run the tests.")])
+  const quoting = `Why this?\n${asFeedback("Run the tests.")}`;
+  for (const prompt of ["<hook_context>Notes.</hook_context>\n\nGo.", asFeedback("Run the tests."), quoting])
     await send({ hook_event_name: "BeforeAgent", session_id: "s", cwd: box.project, prompt });
-  expect(heard.map(({ prompt }) => prompt)).toEqual(["Go."]);
+  expect(heard.map(({ prompt }) => prompt)).toEqual(["Go.", quoting]);
 });
 
 test("opencode: a subagent's calls belong to the conversation that started it", async () => {
@@ -171,10 +189,12 @@ describe("a rewrite that takes an argument out", () => {
   });
 
   test("hermes: the call is refused, and the model is told what to send", async () => {
-    expect(await speak("hermes", rewriting(), { type: "call", name: "terminal", input })).toMatchObject({
+    const box = rewriting();
+    expect(await speak("hermes", box, { type: "call", name: "terminal", input })).toMatchObject({
       outcome: "denied",
       reason: expect.stringContaining('{"command":"ls"}'),
     });
+    expect(JSON.parse((await box.hookline(["log", "--json"])).stdout).entries).toMatchObject([{ verdict: "deny" }]);
   });
 });
 

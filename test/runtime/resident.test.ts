@@ -3,6 +3,7 @@ import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { warmUpGuard } from "../../src/runtime/resident/warm-up.js";
 import { startResident } from "../support/resident.mjs";
 import { BIN, type Sandbox, sandbox, shellCall } from "../support/sandbox.js";
 
@@ -38,6 +39,11 @@ describe.each(["codex", "claude-code"])("serving %s", (agent) => {
       else expect(answer.hookSpecificOutput).toBeUndefined();
     }
   });
+});
+
+test("the warm-up judges its samples, and leaves no trace", async () => {
+  await warmUpGuard();
+  expect(fs.existsSync(path.resolve("/hookline-warm-up"))).toBe(false);
 });
 
 test("a changed policy, and then its trust, count from the next call", async () => {

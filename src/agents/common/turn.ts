@@ -8,8 +8,9 @@ export function asFeedback(reason: string | undefined): string {
   return `${SENT_BACK}\n${reason}`;
 }
 
-export function isFeedback(prompt: string): boolean {
-  return prompt.split("\n").includes(SENT_BACK);
+/** `wasSent` is for an agent that puts words of its own first. Without it, a prompt that quotes feedback would count. */
+export function isFeedback(prompt: string, wasSent = false): boolean {
+  return wasSent ? prompt.split("\n").includes(SENT_BACK) : prompt.startsWith(`${SENT_BACK}\n`);
 }
 
 /** The nearest thing to ending the turn, for an agent that has no answer for it. */

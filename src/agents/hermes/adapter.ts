@@ -14,7 +14,6 @@ import { readCall } from "../common/call.js";
 import { eventNamedIn, joined, jsonReply } from "../common/encode.js";
 import { listOf } from "../common/handlers.js";
 import { withPlainPatch } from "../common/plain-patch.js";
-import { droppedArguments } from "../common/rewrite.js";
 import { withoutHalt } from "../common/turn.js";
 import { HERMES_TOOLS } from "./tools.js";
 
@@ -40,6 +39,7 @@ const capabilities: Capabilities = {
   ask: false,
   approve: false,
   rewrite: true,
+  keepsArguments: true,
 };
 
 export const hermes: Adapter = {
@@ -148,11 +148,6 @@ function startOf({ agent, name, payload, sessionId, origin, cwd }: Event, sessio
 function answerTo(event: Event, { decision, reason, updatedInput, context = [], notices = [] }: Verdict): JsonObject {
   if (event.name === "pre_tool_call") {
     if (decision === "deny") return { action: "block", message: reason };
-    // Hermes merges a rewrite into the call.
-    if ("call" in event && droppedArguments(event.call.input, updatedInput).length > 0) {
-      const message = `A hook took an argument out of this call. Repeat the call with: ${JSON.stringify(updatedInput)}`;
-      return { action: "block", message };
-    }
     return updatedInput ? { action: "modify", args: updatedInput } : {};
   }
   if (event.name === "pre_verify") {

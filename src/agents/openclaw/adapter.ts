@@ -1,11 +1,11 @@
 import type { Capabilities } from "../../model/capabilities.js";
 import type { Occurrence } from "../../model/event.js";
 import type { JsonObject } from "../../model/json.js";
+import { droppedArguments } from "../../model/rewrite.js";
 import type { ToolCall } from "../../model/tool-call.js";
 import { combine, type Verdict } from "../../model/verdict.js";
 import { rootsOf } from "../../store/roots.js";
 import { Recent } from "../common/recent.js";
-import { droppedArguments } from "../common/rewrite.js";
 import { asFeedback, isFeedback } from "../common/turn.js";
 import { feedbackOf, type Link, type PluginAdapter } from "../plugin.js";
 import type { CallAnswer, HookContext, OpenClawHost } from "./host.js";
@@ -53,6 +53,8 @@ interface SessionState {
   refusal?: string;
   hadSideEffects?: boolean;
   wasSentBack?: boolean;
+  /** The last stop was refused. */
+  isRevising?: boolean;
 }
 
 /** Shared by all registrations, since OpenClaw may register a plugin again while a conversation goes on. */
@@ -148,7 +150,7 @@ function watchTurns({ host, link, judge }: Plugin): void {
       link.attempt(async () => {
         const state = stateOf(context);
         const prompt = event.currentUserMessage ?? event.prompt;
-        state.wasSentBack = isFeedback(event.prompt);
+        state.wasSentBack = isFeedback(event.prompt, state.isRevising);
         if (!state.wasSentBack) state.hadSideEffects = false;
         let verdict = await start(context, Boolean(event.messages?.length));
         if (!state.wasSentBack && isFromPerson(context)) {
@@ -173,13 +175,15 @@ function watchTurns({ host, link, judge }: Plugin): void {
     "before_agent_finalize",
     (event, context) =>
       link.attempt(async () => {
-        const { wasSentBack: continued = false, hadSideEffects } = stateOf(context);
+        const state = stateOf(context);
+        const { wasSentBack: continued = false, hadSideEffects } = state;
         const type = isSubagent(context) ? "SubagentStop" : "Stop";
         const stop = { type, lastMessage: event.lastAssistantMessage ?? "", continued, backgroundWork: false } as const;
         // OpenClaw drops a revision, in silence, once the turn has changed anything.
         const limits = hadSideEffects ? { deny: [] } : undefined;
         const { decision, reason } = await judge(context, "before_agent_finalize", stop, { limits });
-        return decision === "deny" ? { action: "revise" as const, reason: asFeedback(reason) } : undefined;
+        state.isRevising = decision === "deny";
+        return state.isRevising ? { action: "revise" as const, reason: asFeedback(reason) } : undefined;
       }),
     PATIENT,
   );

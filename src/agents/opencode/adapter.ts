@@ -1,10 +1,10 @@
 import path from "node:path";
 import type { Capabilities } from "../../model/capabilities.js";
+import { droppedArguments } from "../../model/rewrite.js";
 import type { Shell } from "../../model/tool-call.js";
 import { combine, type Verdict } from "../../model/verdict.js";
 import { PLATFORM_SHELL, readCall } from "../common/call.js";
 import { withPlainPatch } from "../common/plain-patch.js";
-import { droppedArguments } from "../common/rewrite.js";
 import { isFeedback } from "../common/turn.js";
 import { feedbackOf, type Link, type PluginAdapter, textOf } from "../plugin.js";
 import type { CallInput, OpenCodeHooks, OpenCodeHost } from "./host.js";

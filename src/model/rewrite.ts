@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../model/json.js";
+import type { JsonObject } from "./json.js";
 
 /** The arguments that a rewrite takes out. An agent that merges the rewrite into the call would keep them. */
 export function droppedArguments(input: JsonObject, updatedInput: JsonObject | undefined): string[] {
