@@ -39,7 +39,7 @@ export function readHookFiles(entries: readonly Naming[], project: Project, root
   return files.filter((file, at) => files.findLastIndex((other) => other.path === file.path) === at);
 }
 
-export function awaitsTrust({ needsTrust, current, trusted, problem }: HookFile): boolean {
+export function hookFileAwaitsTrust({ needsTrust, current, trusted, problem }: HookFile): boolean {
   return needsTrust && !problem && current !== trusted;
 }
 
@@ -47,7 +47,7 @@ export function hookFileNotices(file: HookFile): string[] {
   const { name, problem, trusted } = file;
   const meanwhile = trusted ? "Its trusted hooks still run." : "Hookline runs none of its hooks.";
   if (problem) return [`Hookline: ${name}, which the policy names, ${problem}. ${meanwhile}`];
-  if (!awaitsTrust(file)) return [];
+  if (!hookFileAwaitsTrust(file)) return [];
   const state = trusted ? "have changed, and no new one runs in the other agents" : "do not run in the other agents";
   return [`Hookline: the hooks in ${name} ${state} until they are trusted. Run \`hookline trust\` to review them.`];
 }

@@ -4,7 +4,7 @@ import type { Site } from "../agents/setup.js";
 import { setupOf } from "../install/installations.js";
 import { agentsInUse } from "../install/targets.js";
 import type { AgentName } from "../model/agent.js";
-import { awaitsTrust } from "../policy/hook-files.js";
+import { hookFileAwaitsTrust } from "../policy/hook-files.js";
 import { loadPolicy, noticesOf, type Policy, policyAsWritten } from "../policy/load.js";
 import { type Actor, castOf, isDialect, subfolderOf } from "./cast.js";
 import { type Play, play } from "./play.js";
@@ -101,7 +101,7 @@ const HELD_BACK =
   "The policy's hooks and checks are not trusted, so they did not run. Review them with `hookline trust`.";
 
 function holdsBack(policy: Policy, { project, roots }: Site): boolean {
-  if (policy.hookFiles.some(awaitsTrust)) return true;
+  if (policy.hookFiles.some(hookFileAwaitsTrust)) return true;
   const running = ({ hook, before_command, before_stop }: Policy) =>
     JSON.stringify([hook, before_command, before_stop]);
   return running(policy) !== running(policyAsWritten(project, roots));

@@ -37,7 +37,7 @@ export type HookScope = "managed" | "user" | "project" | "local" | "session" | "
 export type HookState = CodexTrust | "untrusted-project" | "disabled" | "off" | "skipped" | "duplicate";
 
 /** Whether a person's trust is all that a hook in this state lacks. */
-export function awaitsTrust(state: string): boolean {
+export function awaitsTrust(state: string | undefined): boolean {
   return state === "untrusted" || state === "modified" || state === "untrusted-project";
 }
 

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { entriesIn } from "../../engine/config/files.js";
 import { listHooks } from "../../engine/config/list.js";
-import type { HookListing, ListedHook } from "../../engine/config/listing.js";
+import { awaitsTrust, type HookListing, type ListedHook } from "../../engine/config/listing.js";
 import { runProcess } from "../../process/run.js";
 import { findCheckout } from "../../store/project.js";
 import { withLock } from "../../store/write.js";
@@ -42,7 +42,7 @@ export async function reviewCodex(visit: Visit): Promise<CodexReview> {
   const project = untrusted && (await reviewProject(untrusted.project.root, visit));
   return {
     project,
-    hooks: [...byKey.values()].filter((hook) => !hook.plugin && awaitsTrust(hook)),
+    hooks: [...byKey.values()].filter((hook) => !hook.plugin && awaitsTrust(hook.trust)),
     pluginHooks: [...byKey.values()].filter(({ plugin }) => plugin),
     warnings: [...new Set(listings.flatMap(({ warnings }) => warnings)), ...(project?.unsearched ? [UNSEARCHED] : [])],
   };
@@ -57,10 +57,6 @@ export function trustInCodex({ project, hooks }: Pick<CodexReview, "project" | "
     for (const { key, hash } of hooks) if (key) setHookState(draft, visit, key, { trusted_hash: hash });
     draft.commit();
   });
-}
-
-export function awaitsTrust({ trust }: ListedHook): boolean {
-  return trust === "untrusted" || trust === "modified";
 }
 
 function listingsFor({ project, cwd, env, roots }: Visit): Promise<HookListing[]> {

@@ -1,6 +1,6 @@
 import type { Site } from "../../agents/setup.js";
 import { loadFile } from "../../builtins/hooks/sources.js";
-import { awaitsTrust } from "../../policy/hook-files.js";
+import { hookFileAwaitsTrust } from "../../policy/hook-files.js";
 import { policyAsWritten } from "../../policy/load.js";
 import type { TrustRecord } from "../../policy/trust.js";
 import type { Change } from "../draft.js";
@@ -25,7 +25,7 @@ export async function reviewHookFiles({ project, roots }: Site): Promise<HookFil
     if (file.problem) warnings.push(`${file.name}, which the policy names, ${file.problem}`);
     else warnings.push(...(await loadFile(file, file.inForce, roots)).mistakes);
   }
-  const changes = hookFiles.filter(awaitsTrust).map(({ path, trusted, current }) => {
+  const changes = hookFiles.filter(hookFileAwaitsTrust).map(({ path, trusted, current }) => {
     return { file: path, before: trusted, after: current };
   });
   return { changes, files, warnings };

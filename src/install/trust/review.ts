@@ -1,4 +1,4 @@
-import type { ListedHook } from "../../engine/config/listing.js";
+import { awaitsTrust, type ListedHook } from "../../engine/config/listing.js";
 import { UserError } from "../../model/errors.js";
 import type { EventType } from "../../model/event.js";
 import { formatProblem } from "../../policy/parse.js";
@@ -16,7 +16,7 @@ import {
 import { ownHookTest } from "../own-hooks.js";
 import { stageInstall, wantsSomething } from "../stage.js";
 import { type ClaudeCodeReview, itemsOf, reviewClaudeCode, trustForClaudeCode } from "./claude-code.js";
-import { awaitsTrust, type CodexReview, reviewCodex, trustInCodex } from "./codex.js";
+import { type CodexReview, reviewCodex, trustInCodex } from "./codex.js";
 import { type HookFilesReview, reviewHookFiles } from "./hook-files.js";
 import { type PolicyReview, reviewPolicy, trustReviewed } from "./policy.js";
 import type { Visit } from "./visit.js";
@@ -65,7 +65,7 @@ export async function reviewTrust(visit: Visit): Promise<Review> {
   const [codex, claudeCode] = [await reviewCodex(visit), await reviewClaudeCode(visit)];
   const isOwn = await ownHookTest(installations, visit);
   const plugins = await pluginHooksInCodex(codex.pluginHooks, visit);
-  const hooks = [...codex.hooks, ...plugins.hooks.filter(awaitsTrust)];
+  const hooks = [...codex.hooks, ...plugins.hooks.filter(({ trust }) => awaitsTrust(trust))];
   warnings.push(...codex.warnings, ...plugins.warnings);
   return { policy, hookFiles, completions, codex: { ...codex, hooks }, claudeCode, installations, isOwn, warnings };
 }
