@@ -19,6 +19,14 @@ export interface Choice {
   readonly scope?: Scope;
 }
 
+export interface Selection {
+  readonly targets: readonly Target[];
+  /** The agents that show on this machine. Nobody looks for them when some were named. */
+  readonly inUse: readonly AgentName[];
+  /** No agent was named or found, so the targets are the usual ones. */
+  readonly isGuess: boolean;
+}
+
 /** For a machine on which no agent shows, such as one that only prepares a repository. */
 const USUAL_AGENTS: readonly AgentName[] = ["codex", "claude-code"];
 
@@ -30,14 +38,12 @@ export function agentsInUse(site: Site): AgentName[] {
 }
 
 /** The agents that were named, else those in use or already installed. */
-export function targetsToInstall(choice: Choice, site: Site): Target[] {
-  const agents = agentsFor(choice, site);
-  return (agents.length > 0 ? agents : USUAL_AGENTS).map((name) => checked(targetOf(name, choice.scope), site));
-}
-
-/** No agent was named or found, so `targetsToInstall` gives the usual ones. */
-export function isGuess(choice: Choice, site: Site): boolean {
-  return agentsFor(choice, site).length === 0;
+export function selectTargets({ agent, scope }: Choice, site: Site): Selection {
+  const inUse = agent ? [] : agentsInUse(site);
+  const agents = agent ?? agentsPresent(inUse, scope, site);
+  const isGuess = agents.length === 0;
+  const targets = (isGuess ? USUAL_AGENTS : agents).map((name) => checked(targetOf(name, scope), site));
+  return { targets, inUse, isGuess };
 }
 
 /** The agents that were named, else those that have Hookline. */
@@ -48,9 +54,7 @@ export function targetsInstalled({ agent, scope }: Choice, site: Site): Target[]
   );
 }
 
-function agentsFor({ agent, scope }: Choice, site: Site): readonly AgentName[] {
-  if (agent) return agent;
-  const inUse = agentsInUse(site);
+function agentsPresent(inUse: readonly AgentName[], scope: Scope | undefined, site: Site): AgentName[] {
   return INSTALLABLE.filter((name) => {
     const target = targetOf(name, scope);
     return hasScope(target) && (inUse.includes(name) || findInstallation(target, site));

@@ -27,16 +27,16 @@ export function installCommand(): Command {
 
 async function runInstall(options: InstallOptions, self: Command): Promise<void> {
   const { checkInstall, install } = await import("../../install/install.js");
-  const { isGuess, targetsInstalled, targetsToInstall } = await import("../../install/targets.js");
+  const { selectTargets, targetsInstalled } = await import("../../install/targets.js");
   const { formatCheck, formatInstall, installAsJson, NO_AGENT } = await import("../views/install.js");
   const place = placeOf(options);
   const flags = installFlagsIn(options, self);
-  const isGuessed = !options.check && isGuess(options, place);
-  const report = options.check
-    ? await checkInstall(targetsInstalled(options, place), place, flags)
-    : await install(targetsToInstall(options, place), place, { flags, dryRun: options.dryRun });
+  const selection = options.check ? undefined : selectTargets(options, place);
+  const report = selection
+    ? await install(selection.targets, place, { flags, dryRun: options.dryRun })
+    : await checkInstall(targetsInstalled(options, place), place, flags);
   if (!report.ok) process.exitCode = 1;
   if (options.json) return printJson(installAsJson(report));
-  if (isGuessed) print(`${NO_AGENT}\n`);
+  if (selection?.isGuess) print(`${NO_AGENT}\n`);
   print(options.check ? formatCheck(report, place) : formatInstall(report, place, options.dryRun));
 }

@@ -1,7 +1,7 @@
 import { intro, isCancel, multiselect, outro } from "@clack/prompts";
 import type { Proposal } from "../../install/detect/proposal.js";
 import { INSTALLABLE, setupOf, type Target } from "../../install/installations.js";
-import { agentsInUse, type Choice, targetsToInstall } from "../../install/targets.js";
+import { type Choice, type Selection, selectTargets } from "../../install/targets.js";
 import { UserError } from "../../model/errors.js";
 import type { Place } from "../command.js";
 
@@ -13,16 +13,19 @@ export function close(): void {
   outro("Done.");
 }
 
-export async function chooseAgents(found: readonly Target[], { scope }: Choice, place: Place): Promise<Target[]> {
-  const inUse = agentsInUse(place);
+export async function chooseAgents(
+  { targets, inUse }: Selection,
+  { scope }: Choice,
+  place: Place,
+): Promise<readonly Target[]> {
   const options = INSTALLABLE.filter((agent) => !scope || setupOf(agent).scopes.includes(scope)).map((agent) => {
     const { title, scopes } = setupOf(agent);
     const hints = [inUse.includes(agent) && "found here", (scope ?? scopes[0]) === "user" && "in your own settings"];
     return { value: agent, label: title, hint: hints.filter(Boolean).join(", ") || undefined };
   });
-  const initialValues = found.map(({ agent }) => agent);
+  const initialValues = targets.map(({ agent }) => agent);
   const agent = await answerTo(multiselect({ message: "Which agents should call Hookline?", options, initialValues }));
-  return targetsToInstall({ agent, scope }, place);
+  return selectTargets({ agent, scope }, place).targets;
 }
 
 export function chooseChecks(proposed: Proposal[]): Promise<Proposal[]> {

@@ -3,7 +3,7 @@ import { sectionOf } from "../../install/detect/proposal.js";
 import { checkFiles, proposeChecks, trustOwnEntries, writePolicy } from "../../install/init/steps.js";
 import { install } from "../../install/install.js";
 import { leftToDo } from "../../install/left-to-do.js";
-import { isGuess, targetsToInstall } from "../../install/targets.js";
+import { selectTargets } from "../../install/targets.js";
 import { testPromises } from "../../scenarios/promises.js";
 import type { Report } from "../../scenarios/run.js";
 import type { Place } from "../command.js";
@@ -20,9 +20,9 @@ export interface InitOptions extends TargetOptions, InstallFlags {
 export async function runInit(options: InitOptions, flags: InstallFlags, place: Place): Promise<void> {
   const questions = canPrompt() && !options.yes && !options.json ? await import("./questions.js") : undefined;
   questions?.greet();
-  const found = targetsToInstall(options, place);
-  const isGuessed = !questions && isGuess(options, place);
-  const targets = questions && !options.agent ? await questions.chooseAgents(found, options, place) : found;
+  const found = selectTargets(options, place);
+  const isGuessed = !questions && found.isGuess;
+  const targets = questions && !options.agent ? await questions.chooseAgents(found, options, place) : found.targets;
   const { proposals, warnings } = proposeChecks(place);
   const checks = questions && proposals.length > 0 ? await questions.chooseChecks(proposals) : proposals;
 
