@@ -77,6 +77,24 @@ describe("it trusts only what it wrote", () => {
   });
 });
 
+test("files that a formatter has laid out anew stay so, and a schema with other content is renewed", async () => {
+  const box = sandbox();
+  const schema = ".hookline/schema.json";
+  await succeed(box, "init --agent codex,claude-code");
+  const current = json(box, schema);
+  for (const file of [schema, CLAUDE, ".codex/hooks.json"]) {
+    const reordered = Object.fromEntries(Object.entries(json(box, file)).reverse());
+    box.write({ [file]: `${JSON.stringify(reordered, null, "\t")}\n`.replaceAll("\n", "\r\n") });
+  }
+  const before = snapshot(box);
+  await succeed(box, "init --agent codex,claude-code");
+  expect(snapshot(box)).toEqual(before);
+
+  box.write({ [schema]: { ...current, properties: {} } });
+  await succeed(box, "init --agent claude-code");
+  expect(json(box, schema)).toEqual(current);
+}, 240_000);
+
 test("another file in the schema's place is left alone", async () => {
   const box = sandbox({ "hookline.toml": policyTemplate([]), ".hookline/schema.json": "Mine." });
   await succeed(box, "init --agent claude-code");

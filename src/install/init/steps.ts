@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { InstallFlags, Site } from "../../agents/setup.js";
 import { realPathOf } from "../../engine/config/files.js";
 import { parseObject } from "../../model/json.js";
@@ -46,15 +47,19 @@ export async function writePolicy(sections: readonly string[], site: Site): Prom
   if (text) draft.edit(file, () => text);
   if (draft.read(file).startsWith(SCHEMA_DIRECTIVE)) {
     const schema = fs.readFileSync(path.join(packageFolder(), "dist", "hookline.schema.json"), "utf8");
-    // A cloned repository may have put a link to some other file there.
-    const renew = (old: string) => (!old || parseObject(old)?.title === POLICY_FILE ? schema : old);
-    draft.edit(path.join(path.dirname(file), SCHEMA_FILE), renew);
+    draft.edit(path.join(path.dirname(file), SCHEMA_FILE), (old) => (!old || isOutdated(old, schema) ? schema : old));
   }
   draft.commit();
   // An earlier policy's trusted copy still protects something, so replacing it takes a review.
   const isFirst = file === policyFiles(site.project, site.roots).project && !readTrust(site.project, site.roots);
   if (text && isFirst) await trustPolicy(text, site);
   return draft.changes;
+}
+
+/** A formatter may have laid the schema out anew, and a cloned repository may have put a link to another file there. */
+function isOutdated(text: string, schema: string): boolean {
+  const found = parseObject(text);
+  return found?.title === POLICY_FILE && !isDeepStrictEqual(found, parseObject(schema));
 }
 
 /**
