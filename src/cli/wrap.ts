@@ -18,6 +18,12 @@ export function wrap(text: string, width = pageWidth()): string {
     .join("\n");
 }
 
+/** The label, then the text, whose further lines are indented as far as the label reaches. */
+export function wrapAfter(label: string, text: string, width: number): string {
+  const indent = widthOf(label);
+  return label + wrap(text, width - indent).replaceAll("\n", `\n${" ".repeat(indent)}`);
+}
+
 /** Wraps only for a terminal, which would otherwise break a line inside a word. A pipe gets whole lines. */
 export function onScreen(text: string, stream: NodeJS.WriteStream = process.stdout): string {
   return stream.isTTY ? wrap(text, stream.columns || PAGE) : text;

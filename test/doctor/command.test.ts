@@ -39,6 +39,13 @@ test("long lines and wide characters fit 80 columns, with the marker in its plac
   expect(widthOf(lines[marker - 1].split("$HOME")[0])).toBe(lines[marker].indexOf("^"));
 });
 
+test("a message that quotes text without blanks fits 80 columns", async () => {
+  const box = sandbox({ [claude]: on("PreToolUse", "true", `Bash(${"确认".repeat(25)})`) });
+  const { stdout } = await box.hookline(["doctor"]);
+  expect(Math.max(...stdout.split("\n").map(widthOf))).toBeLessThanOrEqual(80);
+  expect(stdout).toMatch(/^ {2}fix: Match .*\n {7}\S/m);
+});
+
 test("harmless findings stay out of the way, but are in the JSON", async () => {
   const box = sandbox({ [claude]: on("PreToolUse", "true", "Edit|MultiEdit") });
   expect(await box.hookline(["doctor"])).toMatchObject({ code: 0, stdout: expect.not.stringContaining("MultiEdit") });

@@ -6,6 +6,7 @@ import { counted, listed } from "../../doctor/wording.js";
 import type { Place } from "../command.js";
 import { paint, shortPath, visible } from "../output.js";
 import { widthOf } from "../table.js";
+import { wrapAfter } from "../wrap.js";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 const WIDTH = 80;
@@ -52,18 +53,19 @@ function formatFinding(finding: Finding, others: readonly Finding[], place: Plac
   const { severity, rule, message, fix, excerpt, inScript } = finding;
   const where = ({ file, line, column }: Pick<Finding, "file" | "line" | "column">) =>
     oneLine(`${shortPath(file, place)}:${line}:${column}`);
+  const paragraph = (label: string, text: string) => wrapAfter(label, oneLine(text), WIDTH);
   const lines = [...new Set(others.map(({ line }) => String(line)))];
   const more = lines.length > MOST_LINES_NAMED ? [`${lines.length - MOST_LINES_NAMED} more`] : [];
   return [
     `${paint("bold", excerpt ? where(finding) : oneLine(shortPath(finding.file, place)))}: ${paint(COLOURS[severity], severity)} [${rule}]`,
-    wrapped(message, "  "),
+    paragraph("  ", message),
     excerpt && formatExcerpt(excerpt, COLOURS[severity]),
     inScript && `  in ${where(inScript)}\n${formatExcerpt(inScript, COLOURS[severity])}`,
-    fix && wrapped(fix, "  fix: "),
+    fix && paragraph("  fix: ", fix),
     lines.length > 0 &&
-      wrapped(
-        `${lines.length > 1 ? "lines" : "line"} ${listed([...lines.slice(0, MOST_LINES_NAMED), ...more])}`,
+      paragraph(
         "  also: ",
+        `${lines.length > 1 ? "lines" : "line"} ${listed([...lines.slice(0, MOST_LINES_NAMED), ...more])}`,
       ),
   ]
     .filter(Boolean)
@@ -100,17 +102,6 @@ function fitted(text: string, width: number): string {
 
 function oneLine(text: string): string {
   return visible(text).replace(/[\t\n]/g, " ");
-}
-
-/** Lines after the first are indented as far as the label reaches. */
-function wrapped(text: string, label = ""): string {
-  const lines: string[] = [];
-  for (const word of oneLine(text).split(" ")) {
-    const last = lines.at(-1);
-    if (last !== undefined && widthOf(`${label}${last} ${word}`) <= WIDTH) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
-  }
-  return label + lines.join(`\n${" ".repeat(label.length)}`);
 }
 
 function summaryOf({ findings, sources, hookCount }: Examination, showsNotes: boolean): string {
