@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
+import { realPathOf } from "../engine/config/files.js";
 import type { Visit } from "../install/trust/visit.js";
 import { AGENT_NAMES, type AgentName } from "../model/agent.js";
 import { UserError } from "../model/errors.js";
 import { checkSource } from "./check.js";
-import { scriptReader } from "./code/scripts.js";
+import { type ScriptReader, scriptReader } from "./code/scripts.js";
 import { type Finding, placer } from "./finding.js";
+import { type Mending, planMending } from "./mend.js";
 import type { Rule } from "./rule.js";
 import { formatOf, readDocument } from "./sources/document.js";
 import { countHooks } from "./sources/entries.js";
@@ -23,8 +25,9 @@ export interface Request {
 export interface Examination {
   readonly sources: readonly Source[];
   readonly hookCount: number;
-  /** By file, then by line. */
+  /** By file, then by line. One has edits only if `--fix` would make them. */
   readonly findings: readonly Finding[];
+  readonly mendings: readonly Mending[];
 }
 
 /** Reads configuration and scripts, and runs none of them. */
@@ -32,20 +35,32 @@ export async function examine({ files, agents, rules }: Request, visit: Visit): 
   const survey = files.length === 0 ? await surveyOf(visit, agents ?? AGENT_NAMES) : undefined;
   const sources = survey?.sources ?? (await Promise.all(files.map((file) => loadNamed(file, agents, visit)))).flat();
   const scripts = scriptReader();
-  const found = await Promise.all([
-    ...sources.map((source) => checkSource(source, rules, scripts)),
+  const realFiles = sources.map(({ file }) => realPathOf(file));
+  const isShared = (at: number) => realFiles.some((file, other) => other !== at && file === realFiles[at]);
+  const [checked, ofSite] = await Promise.all([
+    Promise.all(sources.map((source, at) => checkAndPlan(source, isShared(at), rules, scripts))),
     survey ? checkSite(survey, rules) : [],
   ]);
-  const findings = distinct(found.flat(), ({ rule, file, path, line, message }) =>
-    [rule, file, path, line, message].join(),
+  const findings = distinct(
+    [...checked.flatMap((each) => each.findings), ...ofSite],
+    ({ rule, file, path, line, message }) => [rule, file, path, line, message].join(),
   );
   return {
     sources,
+    mendings: checked.flatMap(({ mending }) => mending ?? []),
     hookCount: sources.reduce((sum, source) => sum + countHooks(source), 0),
     findings: findings.sort((a, b) =>
       a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
     ),
   };
+}
+
+async function checkAndPlan(source: Source, isShared: boolean, rules: readonly Rule[], scripts: ScriptReader) {
+  const found = await checkSource(source, rules, scripts);
+  // What mends a file for one agent may break it for another.
+  const isMendable = !isShared && found.some(({ edits }) => edits.length > 0);
+  const mending = isMendable ? await planMending(source, found, rules, scripts) : undefined;
+  return { mending, findings: found.map((each) => (mending?.mended.has(each) ? each : { ...each, edits: [] })) };
 }
 
 async function loadNamed(name: string, agents: Request["agents"], visit: Visit): Promise<Source[]> {

@@ -1,17 +1,9 @@
 import fs from "node:fs";
 import { parseCodexJson, parseCodexToml } from "../dialects/codex/config.js";
-import { realPathOf } from "../engine/config/files.js";
 import { type Change, Draft } from "../install/draft.js";
 import type { Visit } from "../install/trust/visit.js";
-import { checkSource } from "./check.js";
-import { scriptReader } from "./code/scripts.js";
 import type { Examination } from "./examine.js";
-import type { Edit, Rule } from "./rule.js";
-import { applyEdits } from "./sources/edits.js";
-import { type Source, sourceOf } from "./sources/source.js";
-
-/** One fix may uncover the next, and two may touch one string. */
-const MOST_ROUNDS = 50;
+import type { Source } from "./sources/source.js";
 
 export interface Fixed {
   readonly changes: readonly Change[];
@@ -20,21 +12,16 @@ export interface Fixed {
   readonly awaitingTrust: number;
 }
 
-/** Makes every edit that the findings offer, until none is left. The files are written all together or not at all. */
-export async function fixAll({ sources, findings }: Examination, rules: readonly Rule[], visit: Visit): Promise<Fixed> {
+/** Carries out the mendings. The files are written all together or not at all. */
+export async function fixAll({ mendings }: Examination, visit: Visit): Promise<Fixed> {
   const draft = new Draft(visit);
-  const scripts = new Set<string>();
+  const scripts = new Set(mendings.flatMap(({ toMakeExecutable }) => toMakeExecutable));
   let awaitingTrust = 0;
-  // What mends a file for one agent may break it for another.
-  const realFiles = sources.map(({ file }) => realPathOf(file));
-  const isShared = (at: number) => realFiles.some((file, other) => other !== at && file === realFiles[at]);
-  const fixable = new Set(findings.flatMap(({ file, edits }) => (edits.length > 0 ? file : [])));
-  for (const source of sources.filter(({ file }, at) => fixable.has(file) && !isShared(at))) {
-    const fixed = await fixSource(source, rules, scripts);
-    if (fixed.text !== source.text) draft.edit(source.file, () => fixed.text);
-    if (fixed.hasBom !== source.hasBom) draft.dropBom(source.file);
-    const before = await trustedFormsOf(source);
-    awaitingTrust += [...(await trustedFormsOf(fixed))].filter((form) => !before.has(form)).length;
+  for (const { before, after } of mendings) {
+    if (after.text !== before.text) draft.edit(before.file, () => after.text);
+    if (after.hasBom !== before.hasBom) draft.dropBom(before.file);
+    const known = await trustedFormsOf(before);
+    awaitingTrust += [...(await trustedFormsOf(after))].filter((form) => !known.has(form)).length;
   }
   const { changes } = draft;
   draft.commit();
@@ -43,42 +30,6 @@ export async function fixAll({ sources, findings }: Examination, rules: readonly
     fs.chmodSync(file, mode | ((mode & 0o444) >> 2));
   }
   return { changes, madeExecutable: [...scripts], awaitingTrust };
-}
-
-/** A mended name makes the agent read what it passed over, and a mistake in that may cost the whole file. */
-async function fixSource(original: Source, rules: readonly Rule[], toMakeExecutable: Set<string>): Promise<Source> {
-  const whole = await editInRounds(original, rules, toMakeExecutable, () => true);
-  if (!isDropped(whole)) return whole;
-  const careful = await editInRounds(original, rules, toMakeExecutable, ({ kind }) => kind !== "rename");
-  if (!isDropped(careful)) return careful;
-  return isDropped(original) ? whole : original;
-}
-
-function isDropped({ diagnostics }: Source): boolean {
-  return diagnostics.some(({ damage }) => damage === "file" || damage === "startup");
-}
-
-async function editInRounds(
-  original: Source,
-  rules: readonly Rule[],
-  toMakeExecutable: Set<string>,
-  isAllowed: (edit: Edit) => boolean,
-): Promise<Source> {
-  const scripts = scriptReader();
-  let source = original;
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const offers = (await checkSource(source, rules, scripts))
-      .map(({ edits }) => edits)
-      .filter((edits) => edits.every(isAllowed));
-    for (const edit of offers.flat()) if (edit.kind === "make-executable") toMakeExecutable.add(edit.file);
-    const hasBom = source.hasBom && !offers.flat().some(({ kind }) => kind === "drop-bom");
-    const text = applyEdits(source, offers);
-    if (text === source.text && hasBom === source.hasBom) break;
-    const next = await sourceOf(source, (hasBom ? "\uFEFF" : "") + text);
-    if (next.fault) break;
-    source = next;
-  }
-  return source;
 }
 
 /** The key and hash under which Codex would record its trust in each hook. */

@@ -9,6 +9,8 @@ const { claude, codex, gemini } = FILES;
 const before = (handler, matcher: unknown = "Bash") => on("PreToolUse", handler, matcher);
 const ROOT = "$(git rev-parse --show-toplevel)";
 const boxWith = (files) => sandbox({ ".git/HEAD": "", "h.py": "", ...files }, { git: false });
+const fixableIn = async (box) =>
+  (await findingsIn(box)).filter(({ edits }) => edits.length > 0).map(({ path }) => path);
 
 test.each([
   [claude, before("$CLAUDE_PROJECT_DIR/a/*.sh $HOME/b"), before('"$CLAUDE_PROJECT_DIR"/a/*.sh "$HOME"/b')],
@@ -30,6 +32,7 @@ test.each([
   [gemini, on("BeforeTool", command("a", { timeout: 30 })), on("BeforeTool", command("a", { timeout: 30_000 }))],
 ])("%s: case %# is mended, once", async (file, broken, mended) => {
   const box = boxWith({ [file]: broken });
+  expect(await fixableIn(box)).not.toEqual([]);
   await fix(box);
   expect(JSON.parse(box.read(file))).toEqual(mended);
   expect((await fix(box)).changes).toEqual([]);
@@ -44,7 +47,9 @@ test.each([
   ["a missing wrapper around what would cost the file", { permissions: {}, ...before({ type: "script" }).hooks }],
   ["a file that does not parse", `${JSON.stringify(before("$HOME/a"))},`],
 ])("%s is left alone", async (_, content) => {
-  expect((await fix(boxWith({ [claude]: content }))).changes).toEqual([]);
+  const box = boxWith({ [claude]: content });
+  expect(await fixableIn(box)).toEqual([]);
+  expect((await fix(box)).changes).toEqual([]);
 });
 
 test.each([claude, codex])(
@@ -53,8 +58,10 @@ test.each([claude, codex])(
     const idle = { pre_tool_use: [{ hooks: [{ type: "script", command: "a" }] }] };
     const content = (timeout: number) => ({ hooks: { ...idle, ...on("Stop", command("b", { timeout })).hooks } });
     const box = boxWith({ [file]: content(5000) });
+    expect(await fixableIn(box)).toEqual(["$.hooks.Stop[0].hooks[0].timeout"]);
     await fix(box);
     expect(JSON.parse(box.read(file))).toEqual(content(5));
+    expect(await fixableIn(box)).toEqual([]);
     expect((await fix(box)).changes).toEqual([]);
   },
 );
@@ -62,6 +69,7 @@ test.each([claude, codex])(
 test.each([claude, codex])("%s: of two spellings of one name, only the first is corrected", async (file) => {
   const [first, second] = [before("a").hooks.PreToolUse, before("b").hooks.PreToolUse];
   const box = boxWith({ [file]: { hooks: { pre_tool_use: first, preToolUse: second } } });
+  expect(await fixableIn(box)).toEqual(["$.hooks.pre_tool_use"]);
   await fix(box);
   expect(JSON.parse(box.read(file))).toEqual({ hooks: { PreToolUse: first, preToolUse: second } });
 });
@@ -79,7 +87,21 @@ test.each([
 test.skipIf(process.platform === "win32")("a file that two agents share through a symlink is left alone", async () => {
   const box = boxWith({ [claude]: before("a", "Bash(git push*)"), ".codex/config.toml": "" });
   fs.symlinkSync(path.join(box.project, claude), path.join(box.project, codex));
+  expect(await fixableIn(box)).toEqual([]);
   expect((await fix(box)).changes).toEqual([]);
+});
+
+test("two findings in one string are both fixable, though one waits for the other", async () => {
+  const box = boxWith({ [claude]: before("python3 h.py $HOME/b") });
+  expect(await fixableIn(box)).toEqual(Array(2).fill("$.hooks.PreToolUse[0].hooks[0].command"));
+  await fix(box);
+  expect(JSON.parse(box.read(claude))).toEqual(before('python3 "$CLAUDE_PROJECT_DIR/h.py" "$HOME"/b'));
+});
+
+test("the report does not recommend --fix for a change that it would decline", async () => {
+  const box = boxWith({ [claude]: { permissions: {}, ...before({ type: "script" }).hooks } });
+  expect(await box.hookline(["doctor"])).toMatchObject({ code: 1, stdout: expect.not.stringContaining("--fix") });
+  expect(JSON.parse((await box.hookline(["doctor", "--json"])).stdout).findings).toMatchObject([{ fixable: false }]);
 });
 
 test("only the mended values change, whatever the layout", async () => {

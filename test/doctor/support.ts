@@ -40,5 +40,5 @@ export async function rulesIn(box: Sandbox, ...files: string[]) {
 }
 
 export async function fix(box: Sandbox, ...files: string[]) {
-  return fixAll(await examine({ files, rules: RULES }, visitOf(box)), RULES, visitOf(box));
+  return fixAll(await examine({ files, rules: RULES }, visitOf(box)), visitOf(box));
 }

@@ -45,9 +45,7 @@ async function runDoctor(files: string[], options: DoctorOptions, self: Command)
   const silenced = [...ignored, ...silencedIn(place)];
   const request = { files, agents: options.agent, rules: RULES.filter(({ id }) => !silenced.includes(id)) };
   const first = await examine(request, place);
-  const fixed = options.fix
-    ? await (await import("../../doctor/fix.js")).fixAll(first, request.rules, place)
-    : undefined;
+  const fixed = options.fix ? await (await import("../../doctor/fix.js")).fixAll(first, place) : undefined;
   const examination = fixed ? await examine(request, place) : first;
   const ok = examination.findings.every(({ severity }) => severity === "note");
   if (!ok) process.exitCode = 1;

@@ -12,11 +12,16 @@ interface Splice extends Span {
  * The text with each offer made, whole or not at all. One that touches an earlier one, or makes the same key, is left
  * for another round.
  */
-export function applyEdits(source: Source, offers: readonly (readonly Edit[])[]): string {
+export function applyEdits<Offer extends { readonly edits: readonly Edit[] }>(
+  source: Source,
+  offers: readonly Offer[],
+): { text: string; taken: Offer[] } {
   const isTaken = new Uint8Array(source.text.length + 1);
   const madeKeys = new Set<string>();
   const accepted: Splice[] = [];
-  for (const edits of offers.filter((each) => each.every((edit) => canMake(source, edit)))) {
+  const taken: Offer[] = [];
+  for (const offer of offers.filter(({ edits }) => edits.every((edit) => canMake(source, edit)))) {
+    const { edits } = offer;
     const splices = edits.flatMap((edit) => spliceFor(source, edit) ?? []);
     if (splices.some(({ start, end }) => isTaken.subarray(start, end + 1).includes(1))) continue;
     const keys = edits.flatMap((edit) => keyMadeBy(edit) ?? []);
@@ -24,6 +29,7 @@ export function applyEdits(source: Source, offers: readonly (readonly Edit[])[])
     for (const key of keys) madeKeys.add(key);
     for (const { start, end } of splices) isTaken.fill(1, start, end + 1);
     accepted.push(...splices);
+    taken.push(offer);
   }
   let from = 0;
   const pieces = accepted
@@ -33,7 +39,7 @@ export function applyEdits(source: Source, offers: readonly (readonly Edit[])[])
       from = end;
       return kept + text;
     });
-  return pieces.join("") + source.text.slice(from);
+  return { text: pieces.join("") + source.text.slice(from), taken };
 }
 
 /** Outside JSON, only a plain value that follows its key on one line is changed. */
