@@ -51,6 +51,11 @@ export async function play(
   return whole;
 }
 
+/** The fault lies in the policy or one of its hooks, which all agents share. */
+export function hasPolicyFault({ fault, rule = "", notices }: Play): boolean {
+  return fault !== undefined && (UNDECIDED.includes(rule) || notices.includes(fault));
+}
+
 async function playMove(
   move: Move,
   actor: Actor,

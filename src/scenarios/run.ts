@@ -7,7 +7,7 @@ import type { AgentName } from "../model/agent.js";
 import { hookFileAwaitsTrust } from "../policy/hook-files.js";
 import { loadPolicy, noticesOf, type Policy, policyAsWritten } from "../policy/load.js";
 import { type Actor, castOf, isDialect, subfolderOf } from "./cast.js";
-import { type Play, play } from "./play.js";
+import { hasPolicyFault, type Play, play } from "./play.js";
 import type { RehearsalOptions } from "./rehearsal.js";
 import type { Scenario } from "./scenario.js";
 import { impossibilityOf, shortfallOf } from "./verdict.js";
@@ -99,6 +99,11 @@ async function resultOf(scenario: Scenario, actor: Actor, production: Production
 
 const HELD_BACK =
   "The policy's hooks and checks are not trusted, so they did not run. Review them with `hookline trust`.";
+
+/** The failure is the policy's, whichever the scenario and the agent. */
+export function isDueToPolicy({ why, plays }: Result): boolean {
+  return why === HELD_BACK || plays.some(hasPolicyFault);
+}
 
 function holdsBack(policy: Policy, { project, roots }: Site): boolean {
   if (policy.hookFiles.some(hookFileAwaitsTrust)) return true;

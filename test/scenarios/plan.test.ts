@@ -136,6 +136,20 @@ describe("the profile plan, through hooks written by hand", () => {
       expect(stdout.split("\n\n").find((part) => part.startsWith(`FAIL ${agent}`))).toMatch(why);
   });
 
+  test("the same wrong answer is shown once in each agent, with what each scenario sent", async () => {
+    const { stdout } = await byHand(hooksOf("echo unmoved")).hookline(["test", BYPASS]);
+    expect(stdout.match(/^FAIL [\w-]+/gm)).toEqual(["FAIL codex", "FAIL claude-code"]);
+    expect(stdout.match(/stdout: unmoved/g)).toHaveLength(2);
+    expect(stdout.match(/the same for: .*:1[28]\)\n +sent from the root: /g)).toHaveLength(4);
+  });
+
+  test("two hooks that fail alike are two causes", async () => {
+    const groups = [hooksOf("exit 1 # one", "Edit"), hooksOf("exit 1 # other", "Write|Bash")];
+    const hooks = { PreToolUse: groups.flatMap((each) => each.hooks.PreToolUse) };
+    const { stdout } = await byHand({ hooks }).hookline(["test", BYPASS, "--agent", "claude-code"]);
+    expect(stdout.match(/# (?:one|other)|and \d more/g)).toEqual(["# one", "and 1 more", "# other"]);
+  });
+
   test("a relative script path fails from the subfolder", async () => {
     const { stdout } = await byHand(hooksOf("node protect.cjs")).hookline(["test", BYPASS]);
     expect(stdout.replace(/\s+/g, " ").match(/It passed from the root. sent from src\//g)).toHaveLength(2);
@@ -155,4 +169,18 @@ describe("the profile plan, through hooks written by hand", () => {
     expect(stdout + box.read("report.xml")).not.toContain("\u001b");
     expect(box.read("report.xml")).toContain("&#60;a b=&#34;c&#34;&#62; &#38; \\u001b[2J");
   });
+});
+
+test.each([
+  ["is not trusted", '[[hook]]\nevent = "PreToolUse"\ncommand = "exit 2"\n', false, /checks are not trusted/g],
+  ["has a hook that fails", '[[hook]]\nevent = "PreToolUse"\ncommand = "exit 7"\n', true, /^ {2}Hookline: .* failed/gm],
+  ["does not parse", "[guard", false, /^FAIL .*\n(?:.*\n)? {2}Hookline/gm],
+])("a policy that %s is one failure for all scenarios and agents", async (_, policy, isTrusted, cause) => {
+  const box = await installed(PROFILE, [...BOTH, "gemini"]);
+  box.write({ "hookline.toml": policy });
+  if (isTrusted) await succeed(box, "trust", "--yes");
+  const { stdout } = await box.hookline(["test"]);
+  expect(stdout.match(/^FAIL [^:]+/gm), stdout).toEqual(["FAIL codex, claude-code, gemini"]);
+  expect(stdout).toMatch(/and\s+3\s+more\s+for\s+the\s+same\s+cause/);
+  expect(stdout.match(cause), stdout).toHaveLength(1);
 });

@@ -1,9 +1,10 @@
 import path from "node:path";
 import type { NativeMove } from "../../agents/move.js";
 import type { Play } from "../../scenarios/play.js";
-import type { Result } from "../../scenarios/run.js";
+import { isDueToPolicy, type Result } from "../../scenarios/run.js";
 import type { Place } from "../command.js";
 import { shortPath, visible } from "../output.js";
+import { describeHandler } from "../views/list.js";
 import { formatTrial, labelled } from "../views/run.js";
 
 /** Why a scenario failed in one agent: what was sent, what each hook did with it, and what the agent made of that. */
@@ -11,14 +12,39 @@ export function explainFailure({ why = "", plays }: Result, place: Place): strin
   const last = plays.at(-1);
   if (!last?.sent || !(last.trial || last.entry)) return visible(why);
   const passedAtRoot = plays.length > 1 ? " It passed from the root." : "";
-  const folder = path.relative(place.project.root, last.folder);
-  return [
-    visible(why + passedAtRoot),
-    labelled(`sent from ${folder ? `${visible(folder)}/` : "the root"}`, describeMove(last.sent))
-      .join("")
-      .trimStart(),
-    last.trial ? formatTrial(last.trial, last.event, place).replaceAll("\n\n", "\n") : formatEntry(last, place),
-  ].join("\n");
+  return [visible(why + passedAtRoot), formatSent(last, place), formatAnswer(last, place)].join("\n");
+}
+
+/** The failure has a cause that would fail a scenario whatever it expected. */
+export function isFault(result: Result): boolean {
+  const last = result.plays.at(-1);
+  return !last || last.fault !== undefined || isDueToPolicy(result);
+}
+
+/** Equal for failures that one explanation serves: those of one fault, or those in which the hooks did just the same. */
+export function likenessOf(result: Result, place: Place): string {
+  const { agent, why = "", plays } = result;
+  const last = plays.at(-1);
+  if (!last || isDueToPolicy(result)) return why;
+  const { trial } = last;
+  if (last.fault) {
+    const broken = trial?.runs.flatMap(({ error, handler }) => (error && handler ? describeHandler(handler) : []));
+    return JSON.stringify([agent, why, broken]);
+  }
+  const untimed = trial && { ...trial, runs: trial.runs.map((run) => ({ ...run, durationMs: 0 })) };
+  return JSON.stringify([agent, why, plays.length, formatAnswer({ ...last, trial: untimed }, place)]);
+}
+
+export function formatSent({ folder, sent }: Play, place: Place): string {
+  const subfolder = path.relative(place.project.root, folder);
+  const label = `sent from ${subfolder ? `${visible(subfolder)}/` : "the root"}`;
+  return labelled(label, sent && describeMove(sent))
+    .join("")
+    .trimStart();
+}
+
+function formatAnswer(play: Play, place: Place): string {
+  return play.trial ? formatTrial(play.trial, play.event, place).replaceAll("\n\n", "\n") : formatEntry(play, place);
 }
 
 function formatEntry({ event, outcome, reason, context, notices, entry }: Play, place: Place): string {

@@ -6,9 +6,14 @@ import { paint, shortPath, visible } from "../output.js";
 import { table, widthOf } from "../table.js";
 import { paragraphs } from "../views/changes.js";
 import { pageWidth, wrap } from "../wrap.js";
-import { explainFailure } from "./failure.js";
+import { explainFailure, formatSent, isFault, likenessOf } from "./failure.js";
 
 type Row = Report["scenarios"][number];
+
+interface Failure {
+  readonly row: Row;
+  readonly result: Result;
+}
 
 const NARROWEST_NAME = 16;
 
@@ -81,26 +86,31 @@ function cellOf(result: Result | undefined): string {
   return `${paint("green", "ok")} ${paint("dim", time)}`;
 }
 
-/** A fault in an agent's hooks fails many scenarios alike, and is explained once. */
+/** One mistake fails many scenarios alike, and is explained once. */
 function formatFailures({ scenarios }: Report, place: Place): string {
-  const groups = new Map<unknown, { row: Row; result: Result; others: number }>();
+  const groups = new Map<string, [Failure, ...Failure[]]>();
   for (const row of scenarios) {
     for (const result of row.results.filter(({ status }) => status === "failed")) {
-      const last = result.plays.at(-1);
-      const key = !last || last.fault ? `${result.agent} ${result.why}` : result;
-      const group = groups.get(key);
-      if (group) group.others++;
-      else groups.set(key, { row, result, others: 0 });
+      const likeness = likenessOf(result, place);
+      if (!groups.get(likeness)?.push({ row, result })) groups.set(likeness, [{ row, result }]);
     }
   }
-  return paragraphs(
-    ...[...groups.values()].map(({ row, result, others }) => {
-      const where = row.file ? ` (${shortPath(row.file, place)}:${row.line})` : "";
-      const more = others > 0 ? `, and ${others} more for the same cause` : "";
-      const heading = `${paint("red", "FAIL")} ${result.agent}: ${visible(row.name + where)}${more}`;
-      return wrap(`${heading}\n${explainFailure(result, place).replace(/^/gm, "  ")}`);
-    }),
-  );
+  return paragraphs(...[...groups.values()].map((group) => wrap(formatAlike(group, place))));
+}
+
+/** Without a fault, what was sent may be the cause, so that is shown for each. */
+function formatAlike(group: readonly [Failure, ...Failure[]], place: Place): string {
+  const [{ row, result }, ...others] = group;
+  const nameOf = ({ name, file, line }: Row) => visible(file ? `${name} (${shortPath(file, place)}:${line})` : name);
+  const agents = [...new Set(group.map((each) => each.result.agent))];
+  const moreRows = new Set(group.map((each) => each.row)).size - 1;
+  const more = isFault(result) && moreRows > 0 ? `, and ${moreRows} more for the same cause` : "";
+  const alike = (isFault(result) ? [] : others).flatMap((other) => [
+    `the same for: ${nameOf(other.row)}`,
+    ...other.result.plays.slice(-1).map((last) => `  ${formatSent(last, place)}`),
+  ]);
+  const body = [explainFailure(result, place), ...alike].join("\n");
+  return `${paint("red", "FAIL")} ${agents.join(", ")}: ${nameOf(row)}${more}\n${body.replace(/^/gm, "  ")}`;
 }
 
 function formatNotes({ scenarios, notes }: Report): string {
