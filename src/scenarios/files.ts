@@ -16,6 +16,7 @@ import {
   type ScenarioEntry,
   scenarioFileSchema,
 } from "./scenario.js";
+import { unseenIn } from "./unseen.js";
 
 /** How the name of a file that is found without being named ends. */
 export const SCENARIO_SUFFIX = ".scenarios.toml";
@@ -81,7 +82,7 @@ function parseScenarios(text: string, file: string, root: string): { scenarios: 
   const unknown = unknownKeys.map((key) => ({ ...key, message: key.message.replace(", ignored", "") }));
   const entries = value?.scenario ?? [];
   const misfits = unknown.length > 0 ? [] : entries.flatMap((entry, at) => misfitsIn(entry, at, root));
-  const mistakes = [...unknown, ...errors, ...misfits]
+  const mistakes = [...unknown, ...errors, ...misfits, ...unseenIn(entries, text)]
     .sort((a, b) => lineOf(a.path) - lineOf(b.path))
     .map(({ path, message }) => word(lineOf(path), formatPath(path), message));
   if (mistakes.length === 0 && entries.length === 0) mistakes.push(word(1, "", "expected a [[scenario]], found none"));

@@ -4,6 +4,7 @@ import { mcpActionOf } from "../dialects/tools/common.js";
 import { parsePatch } from "../effects/patch.js";
 import { AGENT_NAMES } from "../model/agent.js";
 import { pathPattern, text } from "../policy/fields.js";
+import { escapeUnseen } from "./unseen.js";
 
 /** The keys that say what happens. A scenario has exactly one. */
 export const ACTS = ["command", "read", "write", "edit", "delete", "patch", "tool", "prompt", "stop"] as const;
@@ -92,5 +93,5 @@ export function describeAct(scenario: ScenarioEntry): string {
 
 /** Text that can be saved as a scenario file, or added to the end of one. */
 export function renderScenarios(scenarios: readonly ScenarioEntry[]): string {
-  return `${stringify({ scenario: scenarios }).trimEnd()}\n`;
+  return `${escapeUnseen(stringify({ scenario: scenarios })).trimEnd()}\n`;
 }

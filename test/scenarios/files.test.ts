@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { widthOf } from "../../src/cli/table.js";
 import { wrap } from "../../src/cli/wrap.js";
 import { findScenarioFiles, readScenarios } from "../../src/scenarios/files.js";
+import { renderScenarios } from "../../src/scenarios/scenario.js";
 import { sandbox, scratchFolder, writeFiles } from "../support/sandbox.js";
 import { PLAN } from "./support.js";
 
@@ -39,6 +40,12 @@ test.each([
   [one('read = "a"', 'expect = "denied"', 'agents = ["claude"]'), /:4: .*"claude-code"/],
   [one('read = "profile\\test.md"', 'expect = "denied"'), /:2: .*write \/ instead of \\/],
   [Buffer.from(one('command = "rm café"', 'expect = "denied"'), "latin1"), /:2: .*save the file as UTF-8/],
+  [one('command = "git\u00a0clean"', 'expect = "allowed"'), /:2: scenario\[0\].command: .*no-break space \(U\+00A0\)/],
+  [one('expect = "denied"', "command = '''", "git\u202fclean'''"), /:3: .*no-break space \(U\+202F\)/],
+  [one('command = "git\u3000clean"', 'expect = "denied"'), /:2: .*unusual space \(U\+3000\)/],
+  [one('read = "\u200b.env"', 'expect = "denied"'), /:2: .*invisible character \(U\+200B\); delete it/],
+  [one('read = "a"', 'expect = "denied"', 'reason = "is\u00a0secret"'), /:4: .*reason: .*no-break space/],
+  [one('tool = "mcp__a__b"', 'args = { q = ["a\u00a0b"] }', 'expect = "denied"'), /:3: .*args: .*no-break space/],
   [one("read = “a”"), /:2: not valid TOML.*U\+201C/],
   [Buffer.from(`\uFEFF${PLAN}`, "utf16le"), /save it as UTF-8/],
   [`#${" ".repeat(2 ** 20)}`, /larger than the limit of 1 MiB/],
@@ -50,6 +57,19 @@ test("a file reads the same however it was saved or typed", () => {
   const typed = PLAN.replaceAll('"denied"', '" Denied "').replace('"profile/about.md"', "'profile\\about.md'");
   expect(read(`\uFEFF${typed.replaceAll("\n", "  \r\n")}`)).toEqual(read(PLAN));
   expect(read(PLAN).map(({ line }) => line)).toEqual([1, 6, 12, 18]);
+});
+
+test("an unusual space is no mistake where it is escaped, trimmed, only shown, or part of the language", () => {
+  const lines = ["# a\u00a0b", 'name = "a\u00a0b"', 'command = "ls a\\u00a0b"', 'expect = "denied\u00a0"'];
+  expect(read(one(...lines))).toMatchObject([{ command: "ls a\u00a0b", expect: "denied" }]);
+  expect(read(one('prompt = "你好\u3000世界\u00a0"', 'expect = "denied"'))).toMatchObject([
+    { prompt: "你好\u3000世界" },
+  ]);
+});
+
+test("a logged command with unusual spaces is written so that it reads back the same", () => {
+  const scenario = { command: "rm 'a\u00a0b\\\u202fc'\nls \u200bd", expect: "denied" } as const;
+  expect(read(renderScenarios([scenario]))).toMatchObject([scenario]);
 });
 
 test("files are found beside hooks, but not in dependencies or other projects", () => {
