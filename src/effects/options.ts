@@ -73,9 +73,6 @@ export function isOneOf(word: string | undefined, list: string): boolean {
   return false;
 }
 
-const LONGEST_NAME = 100;
-const MOST_REMEMBERED = 500;
-
 type Table<Row> = Readonly<Record<string, Row>>;
 
 /**
@@ -86,20 +83,13 @@ export function lookupIn<Row>(
   ...makers: ((name: string) => Table<Row> | undefined)[]
 ): (name: string) => Row | undefined {
   const built: ReturnType<typeof listed<Row>>[] = [];
-  const search = (name: string) => {
+  return (name) => {
     for (let at = 0; at < makers.length; at++) {
       const known = built[at] ?? listed(makers[at]?.(name));
       built[at] = known;
       if (known && isOneOf(name, known.listing)) return known.table[known.keys.find((key) => isOneOf(name, key)) ?? ""];
     }
     return undefined;
-  };
-  const found = new Map<string, Row | undefined>();
-  return (name) => {
-    if (name.length > LONGEST_NAME) return undefined;
-    if (found.size > MOST_REMEMBERED) found.clear();
-    if (!found.has(name)) found.set(name, search(name));
-    return found.get(name);
   };
 }
 

@@ -61,8 +61,7 @@ const SHAPES: readonly Shape[] = [
 
 /** `text` with every credential that can be recognised replaced. */
 export function maskCredentials(text: string): string {
-  const lowered = text.toLowerCase();
-  return SHAPES.filter(({ hint }) => mentions(lowered, hint)).reduce(mask, text);
+  return SHAPES.filter(({ hint }) => mentions(text, hint)).reduce(mask, text);
 }
 
 /** The kinds of credential in `text`, each worded to follow "holds". */

@@ -39,6 +39,8 @@ const EXAMPLES = {
     ["for top, _, names in os.walk('a'):\n  for n in names: os.remove(os.path.join(top, n))", "delete -r -g a/*"],
     ["items = ['.env']; items.remove('.env')", ""],
     ["for a, b in zip(['a'], ['b']): os.rename(a, b)", "move -r a b"],
+    ["for _, d in zip(range(2), ['a', 'b']): os.remove(d)", "delete a; delete b"],
+    ["api['flushall']()", "spawn redis-cli flushall"],
     // An act that is spelled early and happens late.
     ["from os import remove as r\nx = 1\nr('a')", "delete a"],
     ["jobs = [{'do': os.remove}]\nx = 1\njobs[0]['do']('a')", "delete a"],
@@ -154,4 +156,9 @@ test("Python that names no act is not followed, so its loops cannot use up the b
     "n = [1, 2, 3, 4, 5, 6, 7, 8, 9]\nprint([a for a in n for b in n for c in n for d in n for e in n for f in n])";
   expect(summary(inlineActions("python", loops, setting))).toBe("");
   expect(summary(inlineActions("python", `${loops}\nopen('a')`, setting))).toBe("unparsed");
+});
+
+test("a zip of very many lists is unknown, and what follows it is still read", () => {
+  const source = `a = "${"a ".repeat(5000)}".split()\nb = zip(a, *a)\nos.remove(b[0][0])\nos.remove("c")`;
+  expect(summary(inlineActions("python", source, setting))).toBe("delete ?; delete c");
 });

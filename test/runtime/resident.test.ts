@@ -1,4 +1,6 @@
+import childProcess from "node:child_process";
 import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -41,9 +43,18 @@ describe.each(["codex", "claude-code"])("serving %s", (agent) => {
   });
 });
 
-test("the warm-up judges its samples, and leaves no trace", async () => {
+test("the warm-up only looks at paths, and starts nothing", async () => {
+  const spies = [fs, childProcess].flatMap((module) =>
+    Object.keys(module)
+      .filter((name) => /^[a-z]/.test(name) && typeof module[name] === "function")
+      .map((name) => [name, vi.spyOn(module, name)]),
+  );
+  syncBuiltinESMExports();
   await warmUpGuard();
-  expect(fs.existsSync(path.resolve("/hookline-warm-up"))).toBe(false);
+  const used = spies.filter(([, spy]) => spy.mock.calls.length > 0).map(([name]) => name);
+  vi.restoreAllMocks();
+  syncBuiltinESMExports();
+  expect(used.sort()).toEqual(["existsSync", "lstatSync", "statSync"]);
 });
 
 test("a changed policy, and then its trust, count from the next call", async () => {

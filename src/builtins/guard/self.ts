@@ -43,6 +43,17 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
   let configs: string[] | undefined;
   let scripts: string[] | undefined;
 
+  function firstConfig(isHit: (file: string) => boolean): string | undefined {
+    configs ??= [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed);
+    const lists = serverLists(setting).map(slashed);
+    return configs.find(isHit) ?? lists.find((each) => isHit(each) && listsOurServer(each));
+  }
+
+  function firstScript(isHit: (file: string) => boolean): string | undefined {
+    scripts ??= namedFiles(setting);
+    return scripts.find(isHit);
+  }
+
   return (touch) => {
     if (touch.kind === "read" || touch.host || (touch.manner === "folder" && touch.kind === "write")) return undefined;
     // In Hookline's own checkout, only what runs is protected.
@@ -70,13 +81,8 @@ export function selfFileJudge(setting: Setting, disk: Disk): (touch: Touch) => F
     const names = [touch.real, touch.path].map((each) => folded(`/${nameOf(each)}`));
     const isHit = (each: string) => (names.some((name) => folded(each).endsWith(name)) && isIn(each)) || holds(each);
     const mayHitConfig = takesTree || takesLink || names.some((name) => mayNameConfig(name, setting));
-    if (mayHitConfig) configs ??= [...Object.values(policyFiles(project, roots)), ...hookFiles(setting)].map(slashed);
     const isThere = isTree || type !== undefined;
-    if (isThere) scripts ??= namedFiles(setting);
-    const file =
-      (mayHitConfig ? configs?.find(isHit) : undefined) ??
-      (isThere ? scripts?.find(isHit) : undefined) ??
-      (mayHitConfig ? serverLists(setting).map(slashed) : []).find((each) => isHit(each) && listsOurServer(each));
+    const file = (mayHitConfig ? firstConfig(isHit) : undefined) ?? (isThere ? firstScript(isHit) : undefined);
     if (file) return found("self.config", file);
     return [touch.path, touch.real].map(folded).some(isHookFile) && !isTemporary(touch.real, setting)
       ? found("self.config")

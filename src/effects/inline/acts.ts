@@ -1,5 +1,6 @@
 // Most of a Python script only computes and prints, and need not be followed. Python reaches a call by spelling its
-// name, or `getattr`. The other languages can also compute one, as in `fs["rm" + "Sync"]`, so they are followed whole.
+// name, by `getattr`, or by calling a subscript. In the other languages, any subscript may be a member, as in
+// `fs["rm" + "Sync"]`, so they are followed whole.
 import { ARCHIVE, type Library, libraryOf } from "./calls.js";
 import { clientCall, isClientMethod } from "./clients.js";
 import { pythonActs } from "./libraries/python.js";
@@ -83,8 +84,10 @@ class Names {
       const token = tokens[at];
       if (token?.kind === "name")
         this.add(token.text, at > 0 && tokens[at - 1]?.text === "." ? this.members : this.bare);
-      else if (token?.kind === "group") this.collect(token.tokens);
-      else if (token?.kind === "string" && token.parts.length > 1)
+      else if (token?.kind === "group") {
+        if (token.text === "[" && tokens[at + 1]?.text === "(") this.add("getattr", this.bare);
+        this.collect(token.tokens);
+      } else if (token?.kind === "string" && token.parts.length > 1)
         for (const part of token.parts) if (typeof part !== "string") this.collect(part);
     }
   }

@@ -42,13 +42,20 @@ const tearsDown: Method = (call, name) => {
 
 /** For a call whose first argument is a known text. */
 const withFile =
-  (language: string, act: (call: Call, file: string) => Value): Handler =>
+  (act: (call: Call, file: string) => Value): Handler =>
   (call) => {
     const file = optionalText(subject(call));
-    return file !== undefined && (!language || language === call.machine.world.language) ? act(call, file) : undefined;
+    return file === undefined ? undefined : act(call, file);
   };
 
-const saves = (call: Call, file: string) => call.emit(fileAction("write", file));
+const inPython =
+  (handler: Handler): Handler =>
+  (call) =>
+    call.machine.world.language === "python" ? handler(call) : undefined;
+
+const reads = (recursive: boolean) =>
+  inPython(withFile((call, file) => call.emit(fileAction("read", file, recursive))));
+const saves = withFile((call, file) => call.emit(fileAction("write", file)));
 
 const METHODS: readonly (readonly [names: RegExp, method: Method])[] = [
   [
@@ -76,14 +83,11 @@ const METHODS: readonly (readonly [names: RegExp, method: Method])[] = [
   [/^(?:Delete(?:Bucket|Stack|Table|Cluster|DBInstance|DBCluster)|TerminateInstances)Command$/, tearsDown],
   [
     /^(?:to_(?:csv|json|excel|parquet|pickle|markdown|html|feather|hdf)|save(?:fig|txt|z|_pretrained)?|extractall|imwrite|write_(?:csv|parquet|html|image)|(?:Rotating)?FileHandler)$/,
-    withFile("python", saves),
+    inPython(saves),
   ],
-  [/^toFile$/, withFile("", saves)],
-  [/^download_file$/, withFile("python", (call) => touchPaths(call, "write", call.args.at(-1)))],
-  [
-    /^(?:read|upload_file|upload_from_filename)$/,
-    withFile("python", (call, file) => call.emit(fileAction("read", file))),
-  ],
+  [/^toFile$/, saves],
+  [/^download_file$/, inPython(withFile((call) => touchPaths(call, "write", call.args.at(-1))))],
+  [/^(?:read|upload_file|upload_from_filename)$/, reads(false)],
 ];
 const ANY_METHOD = new RegExp(METHODS.map(([names]) => names.source).join("|"), "i");
 
@@ -94,8 +98,7 @@ export function clientCall(path: string): Handler | undefined {
   const name = path.slice(path.lastIndexOf(".") + 1);
   if (path === "all" || path.endsWith(".objects.all")) return () => library(EVERYTHING);
   if (path.startsWith("git.Repo.git.")) return (call) => (call.args.length > 0 ? runsGit(call, name) : undefined);
-  if (path === `${ARCHIVE}.add` || path === `${ARCHIVE}.write`)
-    return withFile("python", (call, file) => call.emit(fileAction("read", file, true)));
+  if (path === `${ARCHIVE}.add` || path === `${ARCHIVE}.write`) return reads(true);
   const method = isClientMethod(name) ? METHODS.find(([names]) => names.test(name))?.[1] : undefined;
   return method && ((call) => method(call, name, path));
 }

@@ -112,7 +112,8 @@ class Tokenizer {
     const start = scanner.at;
     const dedented = (next: string) =>
       this.indent <= indent && scanner.at > start && next !== "\n" && scanner.peek(-this.indent - 1) === "\n";
-    return tokens.push(group("{", this.read(dedented, true)), END) > 0;
+    tokens.push(group("{", this.read(dedented, true)), END);
+    return true;
   }
 
   private rubyBlock(tokens: Token[]): boolean {
@@ -123,19 +124,25 @@ class Tokenizer {
         "{",
         this.read(() => !!scanner.take(/(?<!\.)end\b/y), true),
       );
-    if (scanner.take(/do\b/y)) return tokens.push(body()) > 0;
+    if (scanner.take(/do\b/y)) {
+      tokens.push(body());
+      return true;
+    }
     const last = tokens.at(-1);
     if (!last || !RUBY_BLOCK.test(last.text) || !/^[;=|]$/.test(tokens.at(-2)?.text ?? ";")) return false;
     for (const token of this.read(() => !!scanner.take(/[;\n]|(?:then|do)\b/y), false)) tokens.push(token);
-    return tokens.push(body(), END) > 0;
+    tokens.push(body(), END);
+    return true;
   }
 
   /** The token that starts with `next`, after the `earlier` ones of its group. */
   private token(next: string, earlier: readonly Token[]): Token {
     const { scanner, language } = this;
-    if (next === "," && scanner.next()) return COMMA;
-    if ((next === "(" || next === "[" || next === "{") && scanner.next())
+    if (next === "," || next === "(" || next === "[" || next === "{") {
+      scanner.next();
+      if (next === ",") return COMMA;
       return group(next, this.readEnclosed(CLOSERS[next] ?? "", next === "{" && language !== "python"));
+    }
     if (next >= "0" && next <= "9") return { kind: "number", text: scanner.take(NUMBER) ?? "" };
     if (next === "." || next === "=") return { kind: "operator", text: scanner.take(OPERATOR) ?? "" };
     const name = language === "python" ? scanner.take(NAMES.python) : undefined;

@@ -28,13 +28,15 @@ export function expandWords(words: readonly Word[], scope: Scope, walk: Walk): s
 const isLiteral = ({ quoted, text }: Text) => quoted || !holdsAny(text, "*?[{~(");
 
 function expandParts(parts: readonly Part[], scope: Scope, walk: Walk): string[] {
-  walk.step();
   const values: Value[] = parts.map((part) =>
     part.kind === "text" ? { items: [part.text] } : valueOfPart(part, scope, walk),
   );
   const staysWhole = (part: Part, at: number) =>
     part.kind === "text" ? isLiteral(part) && part.text !== "" : isQuoted(part) && values[at]?.items.length === 1;
-  if (parts.length > 0 && parts.every(staysWhole)) return [walk.bounded(values.map(({ items }) => items[0]).join(""))];
+  if (parts.length > 0 && parts.every(staysWhole)) {
+    walk.step();
+    return [walk.bounded(values.map(({ items }) => items[0]).join(""))];
+  }
   const pattern = walk.bounded(parts.map((part, at) => patternOf(part, values[at] ?? { items: [] })).join(""));
   const fields = expandBraces(pattern).flatMap((each) => each.split(BREAK).filter(Boolean));
   return fields.flatMap((field) => expandPattern(withHome(field, scope).replaceAll(KEPT, ""), scope, walk));

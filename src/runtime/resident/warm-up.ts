@@ -21,7 +21,7 @@ for key, value in {"a": 1}.items():
         print(getattr(error, "a"), sorted(n for n in os.listdir() if n), (lambda: sys.argv[1:])())
     else:
         cursor.execute("SELECT a FROM b WHERE c = 1")
-a, b = [], tempfile.mkdtemp()
+a, b = [], os.getcwd() + "/b"
 if os.path.exists(b): a.append(b.replace("a", "b")); exec("1"); shutil.rmtree("/".join(a))
 subprocess.run("git status".split())`;
 
@@ -39,7 +39,7 @@ const SAMPLES = [
   `cat > a.py <<'END'${PYTHON}\nEND\npython3 a.py b`,
   // V8 compiles a pattern anew for text past Latin-1.
   `cat > a.py <<'END'${PYTHON}\nprint("→")\nEND\npython3 a.py b`,
-  '{ cd "$(dirname "$(mktemp -d)")"; cat <<END >> "${a%.b}"\n$a `date`\nEND\n}; diff <(echo -e a) $\'b\'',
+  '{ cd "$(dirname a/b)"; cat <<END >> "${a%.b}"\n$a `date`\nEND\n}; diff <(echo -e a) $\'b\'',
   "git checkout a.b; git reset -q a; git mv a b; rm -rf ~/a/build .git/refs/a; rmdir a; eval $(printf a); npx a",
   'grep -l a */[a-b]* | xargs awk \'{print "a" > "b"}\'; which a; env; if a',
   `node -e "const a = require('fs'); for (const b of [1]) a.readFileSync(/c/.source + b)"`,

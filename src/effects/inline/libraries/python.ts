@@ -42,6 +42,15 @@ const expandsVariables: Computation = ({ args, machine }) =>
 const splitsWords: Computation = ({ args }) =>
   (textOf(args[0]).match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, "$2"));
 
+const MOST_ZIPPED = 10_000;
+
+/** As long as the longest list, since one that is unknown or a listing may be longer than it looks. */
+const zips: Computation = ({ args }) => {
+  const length = args.reduce((longest, each) => Math.max(longest, itemsOf(each).length), 0);
+  if (length * args.length > MOST_ZIPPED) return undefined;
+  return Array.from({ length }, (_, at) => args.map((each) => (Array.isArray(each) ? each[at] : undefined)));
+};
+
 /** The calls that act, or that can arrive at one whose name the script does not spell. */
 export const pythonActs = (): Row[] => [
   ["", "open io.open codecs.open os.open gzip.open bz2.open lzma.open aiofiles.open h5py.File", opens],
@@ -91,11 +100,7 @@ const computations = (): Row<Computation>[] => [
   ["", "str list sorted tuple set reversed iter os.fspath shlex.quote sqlalchemy.text textwrap.dedent", same],
   ["", "map", ({ args, machine }) => itemsOf(args[1]).map((item) => machine.invoke(args[0], [item]))],
   ["", "enumerate", ({ args }) => itemsOf(args[0]).map((item) => [undefined, item])],
-  [
-    "",
-    "zip",
-    ({ args }) => itemsOf(args[0]).map((_, at) => args.map((each) => (Array.isArray(each) ? each[at] : undefined))),
-  ],
+  ["", "zip", zips],
   ["", "Path pathlib.Path pathlib.PurePath pathlib.PosixPath os.path.join", resolves],
   ["", "Path.home pathlib.Path.home", home],
   ["", "Path.cwd pathlib.Path.cwd os.getcwd", here],
