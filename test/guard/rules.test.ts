@@ -45,6 +45,7 @@ test("follows a command to its real target", async () => {
     'rm -rf "$SOMEWHERE"': "delete.unknown",
     'echo "unclosed; rm -rf x': "shell.unparsed",
     'echo "unclosed': "pass",
+    [`python3 -c 'a = "x"; ${"a = a + a; ".repeat(100)}shutil.rmtree(a)'`]: "shell.unparsed",
     "chmod -R 755 /usr": "system.permissions",
     "docker compose -f a.yml down -v": "container.volumes",
     "kubectl delete pod web-1": "pass",

@@ -5,7 +5,8 @@ import { rulesBrokenBy } from "./commands/table.js";
 import { type Finding, quoted } from "./finding.js";
 import type { ProtectedPaths } from "./protected-paths.js";
 
-const DESTRUCTIVE = /^(?:rm|rimraf|shred|dd|mkfs\S*|Remove-Item|rmtree|rmSync|dropdb|-delete|DROP|TRUNCATE)$/;
+const DESTRUCTIVE =
+  /^(?:rm|rimraf|shred|dd|mkfs\S*|Remove-Item|dropdb|-delete|DROP|TRUNCATE)$|(?:^|\.)(?:rmtree|rmSync|rm_rf)$/;
 const FOLLOWING_WORDS = 8;
 const MOST_PATHS = 2000;
 
