@@ -29,3 +29,9 @@ describe.each([
     expect(lower(piece.repeat(2000))).toBe("unparsed");
   });
 });
+
+test("a saved $PWD names the same folder after a change of folder", () => {
+  const inApp = { ...setting, variable: (name) => (name === "PWD" ? "/app" : undefined) };
+  const source = "$root = Get-Location; cd a; ri $root/b, $PWD/c; cd $root";
+  expect(summary(powershellActions(source, inApp))).toBe("chdir a; delete /app/b; delete /app/a/c; chdir /app");
+});

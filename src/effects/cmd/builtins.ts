@@ -1,13 +1,14 @@
 import type { Action } from "../action.js";
 import type { Folders } from "../folders.js";
 import { baseName, fileAction, HOLE, parentOf, transferAction, wild } from "../partial-text.js";
-import { hasSwitch, isSwitch } from "./programs.js";
+import { hasSwitch, isDevice, operandsOf, slashed, wordsOf } from "./words.js";
 
 const SILENT = /^(?:echo[.:(]?.*|dir|cls|title|pause|exit|goto|setlocal|endlocal|ver|color|chcp|shift)$/;
 
-/** What one of cmd's own commands does, or undefined if `name` is not one. */
-export function builtinActions(name: string, args: readonly string[], folders: Folders): Action[] | undefined {
-  const operands = args.filter((word) => !isSwitch(word)).map((word) => word.replaceAll("\\", "/"));
+/** What one of cmd's own commands does with the rest of its line, or undefined if `name` is not one. */
+export function builtinActions(name: string, line: string, folders: Folders): Action[] | undefined {
+  const args = wordsOf(line, name === "copy" ? ",;+" : /^(?:cd|chdir|pushd)$/.test(name) ? "" : ",;");
+  const operands = operandsOf(args).map(slashed);
   const files = operands.map((path) => wild(path.replace(/\*\.\*$/, "*")));
   const deep = hasSwitch(args, "s");
   switch (name) {
@@ -30,15 +31,14 @@ export function builtinActions(name: string, args: readonly string[], folders: F
       return [fileAction("write", operands[0])];
     case "type":
     case "more":
-      return files.map((path) => fileAction("read", path));
+      return files.filter((path) => !isDevice(path)).map((path) => fileAction("read", path));
     case "copy":
     case "move": {
-      const sources = (files.length > 1 ? files.slice(0, -1) : files)
-        .flatMap((path) => path.split("+"))
-        .filter(Boolean);
+      const sources = files.length > 1 ? files.slice(0, -1) : files;
       const to = operands.length > 1 ? operands.at(-1) : ".";
+      if (isDevice(to)) return sources.map((from) => fileAction("read", from));
       return sources.map((from) =>
-        /^nul$/i.test(from) ? fileAction("write", to) : transferAction(name, from, to, name === "move"),
+        isDevice(from) ? fileAction("write", to) : transferAction(name, from, to, name === "move"),
       );
     }
     case "ren":

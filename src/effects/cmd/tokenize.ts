@@ -2,7 +2,7 @@ import { Scanner } from "../scanner.js";
 
 export interface Token {
   readonly kind: "word" | "operator" | "redirect";
-  /** A word is given without its quotes and carets. */
+  /** A word is given with its quotes and without its carets. */
   readonly text: string;
 }
 
@@ -31,7 +31,7 @@ export function tokenize(source: string): Token[] {
 function readWord(scanner: Scanner, inBlock: boolean): string {
   let word = "";
   do {
-    if (scanner.take('"')) word += scanner.take(/[^"\n]*"?/y)?.replace(/"$/, "");
+    if (scanner.sees('"')) word += scanner.take(/"[^"\n]*"?/y);
     else if (scanner.take("^")) word += scanner.next().replace("\n", "");
     else word += scanner.next();
   } while (!scanner.done && !scanner.sees(/[\s&|<>]/y) && !(inBlock && scanner.sees(")")));

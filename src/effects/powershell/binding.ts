@@ -11,6 +11,8 @@ export interface Signature {
   readonly positional: string;
   readonly named?: string;
   readonly switches?: string;
+  /** The last positional parameter takes the spare values too. */
+  readonly gathers?: boolean;
 }
 
 const COMMON_SWITCHES = "force whatif confirm verbose debug passthru";
@@ -21,7 +23,9 @@ const SYNONYMS = new Map([
   ["lp", "path"],
   ["filepath", "path"],
   ["wi", "whatif"],
-  ["type", "itemtype"],
+  ["args", "argumentlist"],
+  ["ad", "directory"],
+  ["af", "file"],
 ]);
 
 const words = (...lists: (string | undefined)[]) => lists.flatMap((list) => (list ? list.split(" ") : []));
@@ -29,20 +33,17 @@ const words = (...lists: (string | undefined)[]) => lists.flatMap((list) => (lis
 /** Gives each argument to its parameter, by any prefix of the name or by position. Spare values go under `""`. */
 export function bindArguments(args: readonly Argument[], signature: Signature): Map<string, Value> {
   const switches = words(signature.switches, COMMON_SWITCHES);
-  const all = [
-    ...words(signature.positional),
-    ...switches,
-    ...words(signature.named, COMMON_NAMED),
-    ...SYNONYMS.keys(),
-  ];
+  const positional = words(signature.positional);
+  const own = [...positional, ...switches, ...words(signature.named, COMMON_NAMED)];
+  const all = [...own, ...SYNONYMS.keys()];
   const bound = new Map<string, Value>();
   const loose: Value[] = [];
   let awaiting: string | undefined;
   for (const { name, value } of args) {
     if (name !== undefined) {
       const given = name.toLowerCase();
-      const full = all.includes(given) ? given : all.find((candidate) => candidate.startsWith(given));
-      const parameter = SYNONYMS.get(full ?? "") ?? full ?? given;
+      const full = all.includes(given) ? given : (all.find((candidate) => candidate.startsWith(given)) ?? given);
+      const parameter = own.includes(full) ? full : (SYNONYMS.get(full) ?? full);
       bound.set(parameter, value ?? ["True"]);
       awaiting = value || switches.includes(parameter) ? undefined : parameter;
     } else if (awaiting) {
@@ -50,8 +51,10 @@ export function bindArguments(args: readonly Argument[], signature: Signature): 
       awaiting = undefined;
     } else loose.push(value ?? []);
   }
-  for (const parameter of words(signature.positional)) {
-    const value = bound.has(parameter) ? undefined : loose.shift();
+  for (const parameter of positional) {
+    if (bound.has(parameter)) continue;
+    const value =
+      signature.gathers && parameter === positional.at(-1) && loose.length > 1 ? loose.splice(0).flat() : loose.shift();
     if (value) bound.set(parameter, value);
   }
   return bound.set("", loose.flat());

@@ -1,4 +1,4 @@
-import { baseName, parentOf } from "../partial-text.js";
+import { baseName, HOLE, parentOf } from "../partial-text.js";
 import type { Signature } from "./binding.js";
 import {
   archive,
@@ -11,19 +11,18 @@ import {
   isOn,
   join,
   list,
-  navigate,
-  passOn,
   paths,
   query,
   rename,
   search,
+  select,
   start,
   touch,
   touchNamed,
   transfer,
   where,
 } from "./operations.js";
-import type { Value } from "./value.js";
+import { shaped, type Value } from "./value.js";
 
 export interface Cmdlet extends Signature {
   readonly run: (call: Invocation) => Value | undefined;
@@ -35,7 +34,7 @@ const FILTERS = "filter include exclude";
 const rows = (): [string, Cmdlet][] => [
   [
     "remove-item ri rm rmdir rd del erase",
-    { positional: "path", named: FILTERS, switches: "recurse", run: touch("delete") },
+    { positional: "path", named: FILTERS, switches: "recurse", gathers: true, run: touch("delete") },
   ],
   [
     "copy-item cpi cp copy",
@@ -50,6 +49,7 @@ const rows = (): [string, Cmdlet][] => [
       positional: "path",
       named: `totalcount tail head first ${FILTERS}`,
       switches: "raw wait asbytestream",
+      gathers: true,
       run: touch("read"),
     },
   ],
@@ -81,11 +81,14 @@ const rows = (): [string, Cmdlet][] => [
     {
       positional: "path filter",
       named: "include exclude depth attributes",
-      switches: "recurse file directory hidden name",
+      switches: "recurse file directory hidden name readonly system followsymlink",
       run: list,
     },
   ],
-  ["get-item gi resolve-path rvpa convert-path cvpa", { positional: "path", run: (call) => paths(call) }],
+  [
+    "get-item gi resolve-path rvpa convert-path cvpa",
+    { positional: "path", run: (call) => shaped(paths(call), "files") },
+  ],
   ["join-path", { positional: "path childpath", switches: "resolve", run: join }],
   [
     "split-path",
@@ -95,21 +98,25 @@ const rows = (): [string, Cmdlet][] => [
       run: (call) => paths(call).map(isOn(call, "leaf") ? baseName : parentOf),
     },
   ],
-  ["get-location gl pwd", { positional: "", run: () => ["."] }],
+  ["get-location gl pwd", { positional: "", run: (call) => call.variable("pwd") }],
   [
     "set-location sl cd chdir",
-    { positional: "path", run: (call) => navigate(call, call.folders.enter(paths(call, ["~"])[0])) },
+    {
+      positional: "path",
+      run: (call) => call.emit(call.folders.enter(paths(call, ["~"])[0]?.replace(/^[-+]$/, HOLE))),
+    },
   ],
-  [
-    "push-location pushd",
-    { positional: "path", run: (call) => navigate(call, call.folders.push(paths(call, ["."])[0])) },
-  ],
-  ["pop-location popd", { positional: "", run: (call) => navigate(call, call.folders.pop()) }],
+  ["cd..", { positional: "", run: (call) => call.emit(call.folders.enter("..")) }],
+  ["cd\\", { positional: "", run: (call) => call.emit(call.folders.enter("/")) }],
+  ["push-location pushd", { positional: "path", run: (call) => call.emit(call.folders.push(paths(call, ["."])[0])) }],
+  ["pop-location popd", { positional: "", run: (call) => call.emit(call.folders.pop()) }],
   ["foreach-object foreach %", { positional: "process", named: "begin end parallel", run: forEach }],
   ["where-object where ?", { positional: "filterscript", run: where }],
+  ["select-object select", { positional: "property", named: "first last skip skiplast index", run: select }],
+  ["sort-object sort", { positional: "property", run: (call) => call.input }],
   [
-    "select-object select sort-object sort out-string write-output write echo",
-    { positional: "inputobject", run: passOn },
+    "write-output write echo out-string",
+    { positional: "inputobject", gathers: true, run: (call) => call.input ?? call.bound.get("inputobject") ?? [] },
   ],
   ["write-host write-verbose write-warning write-error out-null out-host", { positional: "", run: () => [] }],
   ["invoke-expression iex", { positional: "command", run: evaluate }],
@@ -117,7 +124,7 @@ const rows = (): [string, Cmdlet][] => [
     "start-process saps start",
     {
       positional: "path argumentlist",
-      named: "workingdirectory verb windowstyle redirectstandardoutput",
+      named: "workingdirectory verb windowstyle redirectstandardoutput redirectstandarderror",
       switches: "wait nonewwindow",
       run: start,
     },
@@ -126,7 +133,7 @@ const rows = (): [string, Cmdlet][] => [
     "invoke-webrequest iwr invoke-restmethod irm",
     { positional: "uri", named: "outfile infile", switches: "usebasicparsing", run: download },
   ],
-  ["new-object", { positional: "typename argumentlist", named: "comobject property", run: construct }],
+  ["new-object", { positional: "typename argumentlist", named: "comobject property", gathers: true, run: construct }],
   ["invoke-sqlcmd", { positional: "query", run: query }],
   ["compress-archive", { positional: "path destinationpath", switches: "update", run: (call) => archive(call, true) }],
   ["expand-archive", { positional: "path destinationpath", run: (call) => archive(call, false) }],

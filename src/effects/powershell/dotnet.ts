@@ -1,6 +1,7 @@
 import type { Action } from "../action.js";
+import { slashed } from "../cmd/words.js";
 import { baseName, fileAction, HOLE, parentOf, scriptAction, transferAction } from "../partial-text.js";
-import { slashed, UNKNOWN, type Value } from "./value.js";
+import { UNKNOWN, type Value } from "./value.js";
 
 type Emit = (action: Action) => void;
 
@@ -17,7 +18,8 @@ function staticAction(member: string, [first, second, third]: readonly string[])
     return fileAction(/^read$/i.test(third ?? "") ? "read" : "write", first);
   if (/^io\.(?:file::(?:write|append|create|openwrite|set)|directory::create|streamwriter::new)/.test(member))
     return fileAction("write", first);
-  if (member.endsWith("filesystem::deletedirectory")) return fileAction("delete", first, true);
+  if (/filesystem::delete(?:file|directory)$/.test(member))
+    return fileAction("delete", first, member.endsWith("directory"));
   return member === "scriptblock::create" && first ? scriptAction("powershell", first) : undefined;
 }
 
@@ -35,10 +37,14 @@ export function callStatic(
   const [first = HOLE] = args;
   if (member === "io.path::combine") return [args.join("/")];
   if (/^io\.(?:path::getfullpath|(?:file|directory)info::new)$/.test(member)) return [first];
+  if (type.endsWith("io.fileaccess") || type.endsWith("+specialfolder")) return [name];
   if (member === "io.path::gettemppath") return variable("env:TEMP");
   if (member === "environment::getenvironmentvariable") return variable(`env:${first}`);
   if (member !== "environment::getfolderpath" || first === HOLE) return UNKNOWN;
-  return [/^userprofile$/i.test(first) ? "~" : `~/${first.replace(/^my/i, "")}`];
+  const folder = first.toLowerCase().replace(/^my/, "");
+  if (/^(?:userprofile|(?:local)?applicationdata)$/.test(folder))
+    return variable(`env:${folder.replace("lication", "")}`);
+  return [`~/${folder.replace(/^./, (initial) => initial.toUpperCase())}`];
 }
 
 /** A property or method of a text, or of the file that it names. */

@@ -1,19 +1,37 @@
 import type { Action, ScriptSetting } from "../action.js";
 import type { Budget } from "../budget.js";
 import { programActions } from "../cmd/programs.js";
+import { isDevice } from "../cmd/words.js";
 import { Folders } from "../folders.js";
-import { fileAction, HOLE, narrowed, scriptAction, spawnAction } from "../partial-text.js";
+import { fileAction, HOLE, spawnAction } from "../partial-text.js";
 import { type Argument, bindArguments } from "./binding.js";
 import { cmdletNamed } from "./cmdlets.js";
 import { callOnText, callStatic } from "./dotnet.js";
+import { foreignActions } from "./foreign.js";
 import { type Block, type Command, constant, type Node } from "./syntax.js";
-import { blocks, textOf, texts, UNKNOWN, type Value } from "./value.js";
+import { blocks, fieldOf, shaped, someOf, textOf, texts, UNKNOWN, type Value } from "./value.js";
 import { Variables } from "./variables.js";
 
-/** Outside Windows these names are the POSIX programs, and their flags give them away. */
-const POSIX_CALL = /^(?:rm|cp|mv|mkdir|cat|tee) (?:.* )?-(?:[rR]f|f[rR]|rfv|-\w+|[apn])(?: |$)/;
 const FILE_PROPERTY = /^(?:isreadonly|attributes|(?:lastwrite|creation)time(?:utc)?)$/i;
-const CMD_CALL = /^(?:rd|rmdir|del|erase) (?:.* )?\/[sq](?: |$)/i;
+/** Windows PowerShell has `curl` and `wget` as aliases, which these parameters give away. */
+const WEB_REQUEST = /^(?:curl|wget) (?:.* )?-(?:outfile|infile|uri)\b/i;
+
+/** The variables that a condition compares. */
+function subjectsOf(node: Node, compared = false): string[] {
+  switch (node.kind) {
+    case "variable":
+      return compared ? [node.name] : [];
+    case "member":
+      return subjectsOf(node.owner, compared);
+    case "list":
+    case "pipeline":
+      return (node.kind === "list" ? node.items : node.stages).flatMap((item) => subjectsOf(item, compared));
+    case "operation":
+      return [node.first, ...node.rest.map(([, right]) => right)].flatMap((operand) => subjectsOf(operand, true));
+    default:
+      return [];
+  }
+}
 
 /** Follows every branch once, and each loop once for each known item. */
 export class Evaluator {
@@ -30,13 +48,17 @@ export class Evaluator {
     this.variables = new Variables(setting);
   }
 
-  private readonly emit = (action: Action): void => {
+  private readonly emit = (action: Action): Value => {
     this.budget.spendOnText(JSON.stringify(action).length);
     this.actions.push(action);
+    if (action.kind === "chdir") this.variables.enter(action.path);
+    return [];
   };
 
+  private readonly variable = (name: string): Value => this.variables.get(name);
+
   all(nodes: readonly Node[]): Value {
-    return nodes.flatMap((node) => this.value(node));
+    return nodes.length === 1 && nodes[0] ? this.value(nodes[0]) : nodes.flatMap((node) => this.value(node));
   }
 
   private value(node: Node, input?: Value): Value {
@@ -59,21 +81,19 @@ export class Evaluator {
         return [node];
       case "list":
         return this.all(node.items);
-      case "table":
-        return [
-          {
-            kind: "table",
-            fields: new Map(
-              node.entries.map(([key, value]) => [textOf(this.value(key)).toLowerCase(), this.value(value)]),
-            ),
-          },
-        ];
+      case "array": {
+        const content = this.value(node.content);
+        return shaped(content, content.shape ?? "array");
+      }
+      case "table": {
+        const entries = node.entries.map(([key, value]) => [textOf(this.value(key)), this.value(value)] as const);
+        return [{ kind: "table", fields: new Map(entries) }];
+      }
       case "redirect":
-        for (const path of texts(this.value(node.target)))
-          if (!/^nul$/i.test(path)) this.emit(fileAction("write", path));
+        for (const path of texts(this.value(node.target))) if (!isDevice(path)) this.emit(fileAction("write", path));
         return [];
       case "member":
-        return this.member(node.owner, textOf(this.value(node.name)).toLowerCase(), node.args ?? []);
+        return this.member(node.owner, textOf(this.value(node.name)).toLowerCase(), node.args);
       case "operation":
         return node.rest.reduce(
           (left, [operator, right]) => this.operate(left, operator, this.value(right)),
@@ -97,12 +117,9 @@ export class Evaluator {
         this.functions.set(node.name.toLowerCase(), node.body);
         return [];
       case "param":
-        return this.all(
-          node.declarations.filter(
-            (item) =>
-              item.kind === "assignment" && item.target.kind === "variable" && !this.variables.has(item.target.name),
-          ),
-        );
+        for (const { name, fallback } of node.declarations)
+          if (fallback && !this.variables.has(name)) this.variables.set(name, this.value(fallback));
+        return [];
       case "control":
         return node.parts.flatMap((part) => (part.kind === "block" ? this.enter(part) : this.test(part)));
       case "command":
@@ -114,14 +131,15 @@ export class Evaluator {
     return node.kind === "block" ? this.all(node.statements) : [];
   }
 
-  /** After a comparison, a variable that stood for every listed file stands for only some. */
+  /** After a comparison, a loop's variable that stood for every listed file stands for only some. */
   private test(condition: Node): Value {
     this.value(condition);
-    const statement = condition.kind === "list" ? condition.items[0] : undefined;
-    const comparison = statement?.kind === "pipeline" ? statement.stages[0] : undefined;
-    let subject = comparison?.kind === "operation" ? comparison.first : undefined;
-    while (subject?.kind === "member") subject = subject.owner;
-    return subject?.kind === "variable" ? this.assign(subject, texts(this.value(subject)).map(narrowed)) : [];
+    for (const name of subjectsOf(condition)) {
+      const value = this.variables.get(name);
+      this.budget.spend(value.length);
+      if (this.variables.has(name) && !value.shape) this.variables.set(name, someOf(value));
+    }
+    return [];
   }
 
   private assign(target: Node, value: Value): Value {
@@ -136,7 +154,9 @@ export class Evaluator {
   private operate(left: Value, operator: string, right: Value): Value {
     this.budget.spend(left.length);
     if (operator === "+")
-      return left.length === 1 && right.length === 1 ? [textOf(left) + textOf(right)] : [...left, ...right];
+      return !left.shape && left.length === 1 && right.length === 1
+        ? [textOf(left) + textOf(right)]
+        : shaped([...left, ...right], left.shape);
     if (operator !== "-f" && operator !== "-join") return UNKNOWN;
     const values = texts(right);
     this.budget.spendOnText((operator === "-f" ? textOf(left).split("{").length : left.length) * textOf(right).length);
@@ -147,20 +167,20 @@ export class Evaluator {
   private member(owner: Node, name: string, argumentNodes: readonly Node[]): Value {
     const values = argumentNodes.map((node) => this.value(node));
     const args = values.map(textOf);
-    if (owner.kind === "type")
-      return callStatic(owner.name.toLowerCase(), name, args, this.emit, (variable) => this.variables.get(variable));
+    if (owner.kind === "type") return callStatic(owner.name.toLowerCase(), name, args, this.emit, this.variable);
     const items = this.value(owner);
-    if (/^-?\d+$/.test(name)) return [items.at(Number(name)) ?? HOLE];
-    if (name === "where") return texts(items).map(narrowed);
+    if (/^-?\d+$/.test(name)) return someOf([items.at(Number(name)) ?? HOLE]);
+    if (name === "where" || name === HOLE) return someOf(items);
     return items.flatMap((item) => {
       if (name === "foreach") return blocks(values[0]).flatMap((block) => this.runWith(block, [item]));
       if (typeof item === "string") return [callOnText(item, name, args, this.emit)];
-      return item.kind === "table"
-        ? (item.fields.get(name) ?? UNKNOWN)
-        : this.call(
-            item,
-            values.map((value) => ({ value })),
-          );
+      if (item.kind === "block")
+        return this.call(
+          item,
+          values.map((value) => ({ value })),
+        );
+      this.budget.spend(item.fields.size);
+      return fieldOf(item, name);
     });
   }
 
@@ -178,13 +198,18 @@ export class Evaluator {
     const declared = block.statements.flatMap((statement) =>
       statement.kind === "param" ? statement.declarations : [],
     );
-    const names = declared
-      .map((item) => (item.kind === "assignment" ? item.target : item))
-      .map((item) => (item.kind === "variable" ? item.name.toLowerCase() : ""));
-    this.budget.spend(names.length * (args.length + 1));
-    const bound = bindArguments(args, { positional: names.join(" ") });
+    const names = (isSwitch: boolean) =>
+      declared.flatMap((item) => (item.isSwitch === isSwitch ? item.name : [])).join(" ");
+    this.budget.spend(declared.length * (args.length + 1));
+    const bound = bindArguments(args, { positional: names(false), switches: names(true) });
     this.running.add(block);
-    const result = this.variables.within(bound.set("args", bound.get("") ?? []), () => this.runWith(block, input));
+    // A parameter that is left out hides the caller's variable of the same name too.
+    const omitted = declared.filter(({ name }) => !bound.has(name));
+    for (const { name } of omitted) bound.set(name, UNKNOWN);
+    const result = this.variables.within(bound.set("args", bound.get("") ?? []), () => {
+      for (const { name, fallback } of omitted) if (fallback) this.variables.set(name, this.value(fallback));
+      return this.runWith(block, input);
+    });
     this.running.delete(block);
     return result;
   }
@@ -216,34 +241,29 @@ export class Evaluator {
     const previews = args.some(
       ({ name = "", value = ["True"] }) => /^(?:wi|wh(?:a|at|ati|atif)?)$/i.test(name) && textOf(value) === "True",
     );
-    const cmdlet = POSIX_CALL.test(argv.join(" ")) ? undefined : cmdletNamed(name);
-    if (CMD_CALL.test(argv.join(" ")))
-      this.emit(scriptAction("cmd", argv.map((word) => (word.includes(" ") ? `"${word}"` : word)).join(" ")));
-    else if (cmdlet) {
-      const literal = args.some(({ name = "" }) => /^(?:lp|li(?:t\w*)?|pspath)$/i.test(name));
-      const emit = previews ? () => {} : this.emit;
-      const spend = (steps: number) => this.budget.spend(steps);
-      return (
-        cmdlet.run({
-          bound: bindArguments(args, cmdlet),
-          literal,
-          input,
-          emit,
-          run: this.runWith,
-          spend,
-          folders: this.folders,
-        }) ?? UNKNOWN
-      );
-    } else if (name.includes("-") && previews) return UNKNOWN;
-    else this.spawn(argv, args, input);
-    return UNKNOWN;
+    const cmdlet = cmdletNamed(WEB_REQUEST.test(argv.join(" ")) ? "invoke-webrequest" : name);
+    const foreign = foreignActions(argv);
+    if (foreign || !cmdlet) {
+      if (!(name.includes("-") && previews))
+        for (const action of foreign ?? this.spawn(argv, args, input)) this.emit(action);
+      return UNKNOWN;
+    }
+    const result = cmdlet.run({
+      bound: bindArguments(args, cmdlet),
+      literal: args.some(({ name = "" }) => /^(?:lp|li(?:t\w*)?|pspath)$/i.test(name)),
+      input,
+      emit: previews ? () => [] : this.emit,
+      variable: this.variable,
+      run: this.runWith,
+      spend: (steps) => this.budget.spend(steps),
+      folders: this.folders,
+    });
+    return result ?? UNKNOWN;
   }
 
-  private spawn(argv: readonly string[], args: readonly Argument[], input?: Value): void {
+  private spawn(argv: readonly string[], args: readonly Argument[], input?: Value): Action[] {
     const given = args.flatMap(({ value }) => blocks(value));
     for (const block of given) this.call(block, []);
-    const stdin = input && texts(input).join("\n");
-    for (const action of given.length > 0 ? [spawnAction(argv)] : programActions(argv, undefined, stdin))
-      this.emit(action);
+    return given.length > 0 ? [spawnAction(argv)] : programActions(argv, undefined, input && texts(input).join("\n"));
   }
 }

@@ -2,13 +2,13 @@
 import type { Access } from "../../model/effect.js";
 import type { Action } from "../action.js";
 import { programActions } from "../cmd/programs.js";
+import { argumentsOf, slashed } from "../cmd/words.js";
 import type { Folders } from "../folders.js";
 import {
   baseName,
   EXCEPT,
   fileAction,
   HOLE,
-  narrowed,
   parentOf,
   plain,
   scriptAction,
@@ -19,14 +19,15 @@ import {
 } from "../partial-text.js";
 import { callStatic } from "./dotnet.js";
 import type { Block } from "./syntax.js";
-import { blocks, slashed, textOf, texts, UNKNOWN, type Value } from "./value.js";
+import { blocks, shaped, someOf, textOf, texts, UNKNOWN, type Value } from "./value.js";
 
 export interface Invocation {
   readonly bound: ReadonlyMap<string, Value>;
   /** Whether paths were given with `-LiteralPath`. */
   readonly literal: boolean;
   readonly input: Value | undefined;
-  readonly emit: (action: Action) => void;
+  readonly emit: (action: Action) => Value;
+  readonly variable: (name: string) => Value;
   readonly run: (block: Block, item?: Value) => Value;
   /** Charges for results that multiply. */
   readonly spend: (steps: number) => void;
@@ -49,7 +50,7 @@ function selected(call: Invocation, path: string): string[] {
   const patterns = texts(call.bound.get("include") ?? call.bound.get("filter") ?? ["*"]);
   call.spend(patterns.length * (1 + path.length / 16));
   const [folder, own] = baseName(path).includes(WILD) ? [parentOf(path), baseName(path)] : [path, "*"];
-  const depth = isOn(call, "recurse") ? "**/" : "";
+  const depth = isOn(call, "recurse") || isOn(call, "depth") ? "**/" : "";
   return patterns.map((pattern) => wild(`${folder}/${depth}${pattern === "*" ? own : pattern}`));
 }
 
@@ -59,13 +60,10 @@ function excluding(call: Invocation, found: string[]): string[] {
   return found.map((path) => path + patterns.join(""));
 }
 
+const isFiltered = ({ bound }: Invocation) => bound.has("include") || bound.has("filter");
+
 const targets = (call: Invocation) =>
-  excluding(
-    call,
-    call.bound.has("include") || call.bound.has("filter")
-      ? paths(call).flatMap((path) => selected(call, path))
-      : paths(call),
-  );
+  excluding(call, isFiltered(call) ? paths(call).flatMap((path) => selected(call, path)) : paths(call));
 
 export const touch = (access: Access) => (call: Invocation) => {
   for (const path of targets(call)) call.emit(fileAction(access, path, isOn(call, "recurse")));
@@ -103,21 +101,21 @@ export function create(call: Invocation): Value {
 }
 
 export function list(call: Invocation): Value {
-  const isFile = (path: string) => !isOn(call, "recurse") && /^\.env|[^.]\.\w{1,4}$/.test(baseName(path));
-  return excluding(
-    call,
-    paths(call, ["."]).flatMap((path) => (isFile(path) ? [path] : selected(call, path))),
-  );
+  const looksInside = isOn(call, "recurse") || isFiltered(call);
+  const isFile = (path: string) => !looksInside && /^\.env|[^.]\.\w{1,4}$/.test(baseName(path));
+  const found = paths(call, ["."]).flatMap((path) => (isFile(path) ? [path] : selected(call, path)));
+  return shaped(excluding(call, found), "files");
 }
 
 export function search(call: Invocation): Value {
-  const files = call.bound.get("path") ?? texts(call.input).filter((item) => item.includes(WILD));
-  return touch("read")({ ...call, bound: new Map([...call.bound, ["path", files]]) });
+  const piped = texts(call.input).filter((item) => call.input?.shape === "files" || item.includes(WILD));
+  return touch("read")({ ...call, input: piped });
 }
 
-export function navigate(call: Invocation, action: Action): Value {
-  call.emit(action);
-  return [];
+export function select({ bound, input }: Invocation): Value | undefined {
+  return input && ["first", "last", "skip", "skiplast", "index"].some((name) => bound.has(name))
+    ? someOf(input)
+    : input;
 }
 
 export function forEach(call: Invocation): Value {
@@ -131,16 +129,13 @@ export function forEach(call: Invocation): Value {
 
 export function where(call: Invocation): Value {
   for (const block of blocks(call.bound.get("filterscript"))) call.run(block, UNKNOWN);
-  return texts(call.input).map(narrowed);
+  return someOf(call.input);
 }
 
 export function start(call: Invocation): Value {
-  const words =
-    texts(call.bound.get("argumentlist"))
-      .join(" ")
-      .match(/"[^"]*"|\S+/g) ?? [];
-  const argv = [one(call, "path") ?? HOLE, ...words.map((word) => word.replaceAll('"', ""))];
+  const argv = [one(call, "path") ?? HOLE, ...argumentsOf(textOf(call.bound.get("argumentlist") ?? []))];
   for (const action of programActions(argv, one(call, "workingdirectory"))) call.emit(action);
+  touchNamed("write", "redirectstandarderror")(call);
   return touchNamed("write", "redirectstandardoutput")(call);
 }
 
@@ -177,10 +172,12 @@ export function download(call: Invocation): Value {
   return UNKNOWN;
 }
 
-export function construct({ bound, emit }: Invocation): Value {
-  const args = texts([...(bound.get("argumentlist") ?? []), ...(bound.get("") ?? [])]);
-  return callStatic(textOf(bound.get("typename")).toLowerCase(), "new", args, emit, () => UNKNOWN);
+export function construct({ bound, emit, variable }: Invocation): Value {
+  return callStatic(
+    textOf(bound.get("typename")).toLowerCase(),
+    "new",
+    texts(bound.get("argumentlist")),
+    emit,
+    variable,
+  );
 }
-
-export const passOn = (call: Invocation) =>
-  call.input ?? [...(call.bound.get("inputobject") ?? []), ...(call.bound.get("") ?? [])];

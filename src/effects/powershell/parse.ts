@@ -1,4 +1,5 @@
 import type { Budget } from "../budget.js";
+import { HOLE } from "../partial-text.js";
 import { Scanner } from "../scanner.js";
 import { type Block, type Node, text } from "./syntax.js";
 import { atWordEnd, readString, readVariable, readWord } from "./words.js";
@@ -65,13 +66,12 @@ class Parser {
     scanner.take(/(?:return|throw|exit|break|continue)(?![\w.-])[ \t]*/iy);
     const stages = [this.stage()];
     const operator = this.take(/(?:[-+*/]|\?\?)?=/y);
-    if (operator && stages[0]) return this.assignment(stages[0], operator, () => this.statement());
+    if (operator && stages[0]) {
+      const value = this.budget.nested(() => this.statement());
+      return { kind: "assignment", target: stages[0], appends: operator === "+=", value };
+    }
     while (this.take(/(?:\n[ \t]*)?\|(?!\|)/y)) stages.push(this.stage());
     return { kind: "pipeline", stages };
-  }
-
-  private assignment(target: Node, operator: string, read: () => Node): Node {
-    return { kind: "assignment", target, appends: operator === "+=", value: this.budget.nested(read) };
   }
 
   private foreach(): Node {
@@ -91,17 +91,21 @@ class Parser {
 
   private parameters(): Node {
     const declarations = this.sequence(")", () => {
+      const start = this.scanner.at;
       const target = this.operand();
-      const declaration = this.take("=") ? this.assignment(target, "=", () => this.expression(false)) : target;
+      const isSwitch = /\[switch\]/i.test(this.scanner.text.slice(start, this.scanner.at));
+      const fallback = this.take("=") ? this.expression(false) : undefined;
       this.take(",");
-      return declaration;
+      return { name: target.kind === "variable" ? target.name.toLowerCase() : "", isSwitch, fallback };
     });
     return { kind: "param", declarations };
   }
 
   private control(keyword: string): Node {
     const parts: Node[] = [];
-    while (this.take(/\[[\w.]+\],?|-\w+/y));
+    while (this.take(/\[[\w.]+\],?|-(?!file\b)\w+/iy));
+    if (this.take(/-file/iy))
+      parts.push({ kind: "command", name: text("Get-Content"), args: [this.argument()], sourced: false });
     if (this.take("(")) parts.push(this.nested(this.scanner));
     this.skip(true);
     if (keyword === "switch" && this.take("{"))
@@ -183,19 +187,13 @@ class Parser {
         if (scanner.take(/(?:\??\.|::)(?=[\p{L}_$'"])/uy)) {
           const word = scanner.take(/[\p{L}\d_]+/uy);
           const name = word ? text(word) : this.primary();
-          node = {
-            kind: "member",
-            owner: node,
-            name,
-            ...(scanner.take("(")
-              ? { args: this.methodArguments() }
-              : scanner.sees("{")
-                ? { args: [this.block()] }
-                : {}),
-          };
+          const args = scanner.take("(") ? this.methodArguments() : scanner.sees("{") ? [this.block()] : [];
+          node = { kind: "member", owner: node, name, args };
         } else if (scanner.take("["))
-          node = { kind: "member", owner: node, name: { kind: "list", items: this.statements("]") } };
-        else if (!scanner.take(/\+\+|--/y)) return node;
+          node = { kind: "member", owner: node, name: { kind: "list", items: this.statements("]") }, args: [] };
+        else if (scanner.take(/\+\+|--/y))
+          node = { kind: "assignment", target: node, appends: false, value: text(HOLE) };
+        else return node;
       }
     });
   }
@@ -210,7 +208,8 @@ class Parser {
 
   private primary(): Node {
     const { scanner } = this;
-    if (scanner.take(/@?\(/y)) return this.nested(scanner);
+    if (scanner.take("(")) return this.nested(scanner);
+    if (scanner.take("@(")) return { kind: "array", content: this.nested(scanner) };
     if (scanner.take("@{")) return { kind: "table", entries: this.sequence("}", () => this.entry()) };
     if (scanner.sees("{")) return this.block();
     if (scanner.take("[")) return this.typed();

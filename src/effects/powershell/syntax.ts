@@ -11,6 +11,13 @@ export interface Block {
   readonly statements: readonly Node[];
 }
 
+export interface Declaration {
+  /** In lower case. */
+  readonly name: string;
+  readonly isSwitch: boolean;
+  readonly fallback?: Node;
+}
+
 export type Node =
   | Command
   | Block
@@ -20,14 +27,16 @@ export type Node =
   | { readonly kind: "redirect"; readonly target: Node }
   /** Nodes whose values are gathered: statements in parentheses, or items between commas. */
   | { readonly kind: "list"; readonly items: readonly Node[] }
+  /** `@(…)`. */
+  | { readonly kind: "array"; readonly content: Node }
   | { readonly kind: "table"; readonly entries: readonly (readonly [Node, Node])[] }
-  | { readonly kind: "member"; readonly owner: Node; readonly name: Node; readonly args?: readonly Node[] }
+  | { readonly kind: "member"; readonly owner: Node; readonly name: Node; readonly args: readonly Node[] }
   | { readonly kind: "operation"; readonly first: Node; readonly rest: readonly (readonly [string, Node])[] }
   | { readonly kind: "pipeline"; readonly stages: readonly Node[] }
   | { readonly kind: "assignment"; readonly target: Node; readonly appends: boolean; readonly value: Node }
   | { readonly kind: "foreach"; readonly variable: Node; readonly items: Node; readonly body: Node }
   | { readonly kind: "function"; readonly name: string; readonly body: Block }
-  | { readonly kind: "param"; readonly declarations: readonly Node[] }
+  | { readonly kind: "param"; readonly declarations: readonly Declaration[] }
   /** `if`, `while`, `try` and their kin: conditions and blocks, in order. */
   | { readonly kind: "control"; readonly parts: readonly Node[] };
 

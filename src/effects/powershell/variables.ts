@@ -1,7 +1,7 @@
 import type { ScriptSetting } from "../action.js";
 import { windowsVariable } from "../cmd/environment.js";
 import { HOLE } from "../partial-text.js";
-import type { Value } from "./value.js";
+import { textOf, type Value } from "./value.js";
 
 const keyOf = (name: string) => name.toLowerCase().replace(/^(?:script|global|local|private|using):/, "");
 
@@ -13,7 +13,8 @@ export class Variables {
       ["true", ["True"]],
       ["false", ["False"]],
       ["null", []],
-      ["pwd", ["."]],
+      ["pwd", [setting.variable("PWD") ?? "."]],
+      ["profile", ["~/Documents/PowerShell/Microsoft.PowerShell_profile.ps1"]],
       ["home", [windowsVariable(setting, "USERPROFILE")]],
       ["args", setting.args.map((arg) => arg ?? HOLE)],
     ]);
@@ -21,6 +22,13 @@ export class Variables {
 
   has(name: string): boolean {
     return this.values.has(keyOf(name));
+  }
+
+  /** Moves `$PWD`, so that a copy kept from before still names the old folder. */
+  enter(folder = HOLE): void {
+    const current = textOf(this.get("pwd"));
+    if (current !== ".")
+      this.set("pwd", [/^(?:[/~]|[a-z]:)/i.test(folder) ? folder : folder === HOLE ? "." : `${current}/${folder}`]);
   }
 
   get(name: string): Value {
