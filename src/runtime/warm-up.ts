@@ -32,7 +32,9 @@ const EVERYDAY: Calls = [
 ];
 const LESS_COMMON: Calls = [
   ["Bash", { command: 'A=1 sed -n 1p "$(pwd)/a" 2>&1 | tr a b && mkdir -p b; cp a b; rm -f b/*.log # c' }],
-  ["Bash", { command: "for f in a; do find . -name '*.c'; done\ncat > a <<'END'\na\nEND\npython3 -c 'print(1)'" }],
+  ["Bash", { command: "for f in a; do find . -name '*.c'; done\ncat > a <<'END'\na\nEND" }],
+  // Python that opens nothing would be skipped, and leave its reader out of the cache.
+  ["Bash", { command: "python3 - <<END\nimport os\nwith open('a') as f:\n  b = f.read()\nprint(b[0], os.sep)\nEND" }],
 ];
 
 /** Judges some everyday calls in a throwaway project at `folder`, so that V8 compiles the code that they need. */
