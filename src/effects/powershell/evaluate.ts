@@ -3,7 +3,7 @@ import type { Budget } from "../budget.js";
 import { programActions } from "../cmd/programs.js";
 import { isDevice } from "../cmd/words.js";
 import { Folders } from "../folders.js";
-import { fileAction, HOLE, spawnAction } from "../partial-text.js";
+import { fileAction, HOLE, spawnAction, wild } from "../partial-text.js";
 import { type Argument, bindArguments } from "./binding.js";
 import { cmdletNamed } from "./cmdlets.js";
 import { callOnText, callStatic } from "./dotnet.js";
@@ -92,6 +92,9 @@ export class Evaluator {
       case "redirect":
         for (const path of texts(this.value(node.target))) if (!isDevice(path)) this.emit(fileAction("write", path));
         return [];
+      case "lines":
+        for (const path of texts(this.value(node.file))) this.emit(fileAction("read", wild(path)));
+        return UNKNOWN;
       case "member":
         return this.member(node.owner, textOf(this.value(node.name)).toLowerCase(), node.args);
       case "operation":

@@ -104,8 +104,7 @@ class Parser {
   private control(keyword: string): Node {
     const parts: Node[] = [];
     while (this.take(/\[[\w.]+\],?|-(?!file\b)\w+/iy));
-    if (this.take(/-file/iy))
-      parts.push({ kind: "command", name: text("Get-Content"), args: [this.argument()], sourced: false });
+    if (this.take(/-file/iy)) parts.push({ kind: "lines", file: this.argument() });
     if (this.take("(")) parts.push(this.nested(this.scanner));
     this.skip(true);
     if (keyword === "switch" && this.take("{"))

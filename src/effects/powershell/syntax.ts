@@ -37,6 +37,8 @@ export type Node =
   | { readonly kind: "foreach"; readonly variable: Node; readonly items: Node; readonly body: Node }
   | { readonly kind: "function"; readonly name: string; readonly body: Block }
   | { readonly kind: "param"; readonly declarations: readonly Declaration[] }
+  /** What `switch -File` goes through. */
+  | { readonly kind: "lines"; readonly file: Node }
   /** `if`, `while`, `try` and their kin: conditions and blocks, in order. */
   | { readonly kind: "control"; readonly parts: readonly Node[] };
 
