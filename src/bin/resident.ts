@@ -4,8 +4,8 @@ import type * as Resident from "../runtime/resident/main.js";
 const V8_FLAGS = [
   // A call leaves almost nothing alive, yet V8 would let the heap grow by 50 MB.
   "--semi-space-growth-factor=1 --heap-growing-percent=20",
-  // The optimising compiler would hold 20 MB more, and spare the slow calls little. The baseline one costs 2 MB.
-  "--no-opt --always-sparkplug",
+  // The optimising compilers would hold 20 MB more, and spare the slow calls little. The baseline one costs 2 MB.
+  "--no-opt --no-maglev --always-sparkplug",
   // Code is at full speed after the warm-up's two runs.
   "--no-lazy-feedback-allocation --no-regexp-tier-up",
   // Garbage is collected between calls, before a call runs out of room.
