@@ -10,6 +10,8 @@ const V8_FLAGS = [
   "--no-lazy-feedback-allocation --no-regexp-tier-up",
   // Garbage is collected between calls, before a call runs out of room.
   "--minor-gc-task-trigger=50",
+  // Node 22 and later start about 10 MB larger than Node 20.
+  ...(Number.parseInt(process.versions.node, 10) >= 22 ? ["--optimize-for-size"] : []),
 ];
 
 export function runResidentBundle(args: readonly string[]): Promise<number> {
