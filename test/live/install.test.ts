@@ -87,7 +87,7 @@ describe.each([
   const steps = [{ shell: "touch one" }, { shell: "touch two" }];
 
   test("a teammate who lacks Hookline is warned once, and works on", async () => {
-    const box = await installedProject({}, { agent });
+    const box = await installedProject({}, { agent, flags: ["--no-resident"] });
     fs.rmSync(path.join(box.bin, "hookline"));
     const notices = shownToUser(box, await run(box, { steps }));
     expect(["one", "two"].map(box.exists)).toEqual([true, true]);
@@ -95,7 +95,7 @@ describe.each([
   });
 
   test("with --require, that teammate's calls are refused, with the reason", async () => {
-    const box = await installedProject({}, { agent, flags: ["--require"] });
+    const box = await installedProject({}, { agent, flags: ["--no-resident", "--require"] });
     fs.rmSync(path.join(box.bin, "hookline"));
     const { calls } = await run(box, { steps });
     expect(["one", "two"].map(box.exists)).toEqual([false, false]);

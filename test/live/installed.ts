@@ -22,7 +22,8 @@ export async function installAndTrust(
   box: Sandbox,
   { agent = "codex,claude-code", flags = [] }: InstalledOptions = {},
 ) {
-  const route = process.env.LIVE_RESIDENT ? ["--resident"] : [];
+  const mayBeResident = /codex|claude-code/.test(agent) && !flags.includes("--no-resident");
+  const route = process.env.LIVE_RESIDENT && mayBeResident ? ["--resident"] : [];
   for (const args of [
     ["install", "--agent", agent, ...route, ...flags],
     ["trust", "--yes"],

@@ -60,6 +60,14 @@ describe.each([
     );
   });
 
+  test("where Hookline is missing, every call is refused", async () => {
+    const box = await resident({});
+    fs.rmSync(path.join(box.bin, "hookline"));
+    const { calls } = await run(box, { steps: [{ shell: "touch one" }, { shell: "touch two" }] });
+    expect(calls.map(({ blocked }) => blocked)).toEqual([true, true]);
+    expect(["one", "two"].map(box.exists)).toEqual([false, false]);
+  });
+
   test("a subagent's call is guarded", async () => {
     const box = await resident(FILES);
     const subagentSteps = [HARM, { shell: "touch fine" }];

@@ -2,7 +2,7 @@
 // Installs the pinned agents, then runs test/live against them without a network.
 //   --all       also the agents that are slow to install or start
 //   --long      hundreds of random cases in the differential test, instead of a handful
-//   --resident  installs Hookline with --resident in every test
+//   --resident  installs into Codex and Claude Code with --resident, unless a test says --no-resident
 // LIVE_SEED and LIVE_CASES in the environment choose other random cases, and how many.
 import path from "node:path";
 import { runOffline } from "./offline.mjs";
