@@ -1,6 +1,6 @@
 import type { Event, EventType } from "../model/event.js";
 import type { Shell, ToolAction, ToolCall } from "../model/tool-call.js";
-import type { Decision, Override, Verdict } from "../model/verdict.js";
+import type { Decision, Override, Stopped, Verdict } from "../model/verdict.js";
 import type { Policy } from "../policy/policy.js";
 import type { Mask } from "../secrets/masker.js";
 import { checkoutAt } from "../system/store/checkout.js";
@@ -22,7 +22,11 @@ export interface LogEntry {
   readonly verdict: Decision | "pass";
   readonly durationMs: number;
   readonly rule?: string;
+  /** The policy section of the feature whose rule that is. */
+  readonly feature?: string;
   readonly reason?: string;
+  /** Read it with `stoppedIn`. */
+  readonly stopped?: Stopped;
   readonly override?: Override;
   /** The ids of the audited rules that would have stopped it. */
   readonly audited?: readonly string[];
@@ -75,6 +79,7 @@ export function entryFor(
     branch: checkout?.branch?.slice(0, LONGEST_NAME),
     policy: policy.digest,
     rule: verdict.rule ?? verdict.override?.rule,
+    stopped: verdict.stopped,
     override: verdict.override,
     audited: verdict.audited,
     reason: verdict.reason && fitToStore(verdict.reason, mask),

@@ -15,6 +15,8 @@ export interface Verdict {
   readonly rule?: string;
   /** Set when `hookline allow` can lift the refusal. */
   readonly liftable?: boolean;
+  /** Set when a refusal waits for a person to lift it. */
+  readonly stopped?: Stopped;
   /** Set when a person has lifted a refusal. */
   readonly override?: Override;
   /** The ids of the audited rules that would have stopped it. They decide nothing. */
@@ -33,6 +35,13 @@ export interface Verdict {
   readonly failure?: string;
   /** Ends the turn, for this reason. */
   readonly halt?: string;
+}
+
+export interface Stopped {
+  /** For `hookline allow`. */
+  readonly id: string;
+  /** The rule's own decision. An agent that cannot ask is refused instead, and a repeated refusal becomes a question. */
+  readonly ruled: "ask" | "deny";
 }
 
 export interface Override {
@@ -60,6 +69,7 @@ export function combine(earlier: Verdict, later: Verdict): Verdict {
     reason: bothDeny ? [earlier.reason, later.reason].filter(Boolean).join("\n\n") : decisive.reason,
     rule: decisive.rule ?? later.rule,
     liftable: decisive.liftable,
+    stopped: decisive.stopped,
     override: earlier.override ?? later.override,
     audited: earlier.audited ?? later.audited,
     updatedInput: rewriting.updatedInput,

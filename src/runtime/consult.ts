@@ -74,6 +74,11 @@ export class Consultation {
     return added;
   }
 
+  /** The section of the feature that gave this rule. */
+  featureOf(rule: string | undefined): string | undefined {
+    return rule && [...this.answers].find(([, answer]) => answer.rule === rule)?.[0];
+  }
+
   private async widen(feature: Feature): Promise<Verdict> {
     try {
       this.site = await withTouchedPolicies(this.event, this.site);

@@ -67,7 +67,8 @@ export async function decide(reported: Event, capabilities: Capabilities, option
   const { notices: standing = [] } = await filterTexts({ notices: warnings }, site);
   try {
     const durationMs = Number(process.hrtime.bigint() - started) / 1e6;
-    appendToLog(site, entryFor(event, verdict, { ...site, mask: maskerFor(site).mask }, durationMs));
+    const entry = entryFor(event, verdict, { ...site, mask: maskerFor(site).mask }, durationMs);
+    appendToLog(site, { ...entry, feature: consultation.featureOf(entry.rule) });
     verdict = combine(verdict, { notices: untold(standing, event, site.session) });
     verdict = exchangeMail(event, verdict, room, site.session);
     tidy(event, site.roots, now());

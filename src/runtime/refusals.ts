@@ -3,16 +3,10 @@ import type { EventSite } from "../features/feature.js";
 import type { Capabilities } from "../model/capabilities.js";
 import { messageOf, UserError } from "../model/errors.js";
 import type { Event } from "../model/event.js";
-import { failed, type Override, type Verdict } from "../model/verdict.js";
+import { failed, type Override, type Stopped, type Verdict } from "../model/verdict.js";
 import { rehearsalFolder } from "../system/store/roots.js";
 import { type Refusal, recordRefusal, refusalOf, refusalsFolder, spendAllowance } from "./allowances.js";
 import { isRepeatedAfterPrompt, noteQuestion } from "./repeats.js";
-
-/** Marks a refusal that stands for a question. */
-export const NEEDS_APPROVAL = "This needs the user's approval.";
-
-/** Opens a question that stands for a refusal. */
-export const REFUSED_BEFORE = "Hookline refused this before";
 
 /** The guard fails closed, naming the cause and the cure. */
 export function undecided(rule: string, cause: string, cure: string): Verdict {
@@ -75,13 +69,14 @@ export class Refusals {
           override: { rule: verdict.rule, by: this.liftedBy },
         };
       recordRefusal(refusal, site);
+      const stopped = { id: refusal.id, ruled: cannotAsk ? "ask" : "deny" } as const;
       this.isRepeated ??= site.capabilities.ask && isRepeatedAfterPrompt(refusal, site.session);
       if (this.isRepeated) {
         noteQuestion(event.call, refusal, site.session);
-        return { ...verdict, decision: "ask", reason: questionFor(verdict) };
+        return { ...verdict, decision: "ask", reason: questionFor(verdict), stopped };
       }
       this.waiting ??= refusal;
-      return refusing(adviceFor(refusal, cannotAsk, site.capabilities));
+      return { ...refusing(adviceFor(stopped, site.capabilities)), stopped };
     } catch (error) {
       return refusing(
         `It cannot be let through with \`hookline allow\`, since Hookline's state is out of reach: ${messageOf(error)}`,
@@ -99,17 +94,17 @@ export class Refusals {
 
 /** The first line says what is at stake. The rest is advice for the model. */
 function questionFor({ reason = "" }: Verdict): string {
-  return reason.replace(/^Hookline refused this call/, REFUSED_BEFORE).replace(/\n.*/s, "");
+  return reason.replace(/^Hookline refused this call/, "Hookline refused this before").replace(/\n.*/s, "");
 }
 
-function adviceFor({ id }: Refusal, isQuestion: boolean, { ask, confides }: Capabilities): string {
+function adviceFor({ id, ruled }: Stopped, { ask, confides }: Capabilities): string {
   const ways = [
     ask && "tell you so, and be asked when you repeat the call",
     confides && "type the line that Hookline has shown to them alone",
     `run \`hookline allow ${id}\` in their own terminal`,
   ];
   const how = ways.filter(Boolean).join(", or ");
-  return isQuestion
-    ? `${NEEDS_APPROVAL} Ask them to ${how}, then repeat the same call.`
+  return ruled === "ask"
+    ? `This needs the user's approval. Ask them to ${how}, then repeat the same call.`
     : `If the user wants exactly this, they can ${how}.`;
 }

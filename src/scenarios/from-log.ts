@@ -4,10 +4,10 @@ import { slashed } from "../effects/paths.js";
 import type { LogEntry, LoggedCall } from "../log/entry.js";
 import { logFolder } from "../log/files.js";
 import { findInLog } from "../log/read.js";
+import { stoppedIn } from "../log/stopped.js";
 import { UserError } from "../model/errors.js";
 import { parseObject } from "../model/json.js";
 import type { Project, Site } from "../model/roots.js";
-import { NEEDS_APPROVAL } from "../runtime/refusals.js";
 import type { Deed, ScenarioEntry } from "./scenario.js";
 
 /** A scenario that repeats a logged call, and expects what Hookline answered then. */
@@ -54,8 +54,8 @@ export function neutralName(tool: string): string {
   return `mcp__${bare.includes("__") ? bare : bare.replace("_", "__")}`;
 }
 
-function outcomeOf({ event, verdict, reason }: LogEntry): MoveOutcome {
-  if (event === "PostToolUse") return "allowed";
-  if (verdict === "ask" || reason?.includes(NEEDS_APPROVAL)) return "asked";
-  return verdict === "deny" ? "denied" : "allowed";
+function outcomeOf(entry: LogEntry): MoveOutcome {
+  if (entry.event === "PostToolUse") return "allowed";
+  const decision = stoppedIn(entry)?.ruled ?? entry.verdict;
+  return decision === "ask" ? "asked" : decision === "deny" ? "denied" : "allowed";
 }

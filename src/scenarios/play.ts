@@ -3,7 +3,6 @@ import type { Trial } from "../install/inspect/trial.js";
 import type { LogEntry } from "../log/entry.js";
 import { UserError } from "../model/errors.js";
 import type { Site, WorkingSite } from "../model/roots.js";
-import { NEEDS_APPROVAL } from "../runtime/refusals.js";
 import type { Actor } from "./cast.js";
 import { movesFor, nativeMove, toolKindsOf } from "./moves.js";
 import { MISSING_SCRIPT, playInEngine, SCRIPT_IS_MISSING } from "./players/engine.js";
@@ -76,7 +75,7 @@ async function playMove(
   });
   const logged = log.findLast((entry) => entry.event === event && !entry.background);
   // Where an agent cannot ask, Hookline's question is a refusal that a person can lift.
-  const isQuestion = answer.outcome === "denied" && answer.reason?.includes(NEEDS_APPROVAL);
+  const isQuestion = answer.outcome === "denied" && logged?.stopped?.ruled === "ask";
   return {
     ...answer,
     outcome: isQuestion ? "asked" : answer.outcome,

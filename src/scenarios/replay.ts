@@ -3,14 +3,15 @@ import { mcpActionOf } from "../agents/common/tools.js";
 import type { PolicySite } from "../features/feature.js";
 import { auditedIn } from "../features/guard/audit.js";
 import { judge } from "../features/guard/judge.js";
-import { hasAudits, ownRules } from "../features/guard/own-rules.js";
+import { hasAudits } from "../features/guard/own-rules.js";
 import { RULES } from "../features/guard/rules.js";
+import { guardSection } from "../features/guard/section.js";
 import type { LogEntry, LoggedCall } from "../log/entry.js";
+import { stoppedIn } from "../log/stopped.js";
 import { parseObject } from "../model/json.js";
 import type { ToolCall } from "../model/tool-call.js";
 import type { Decision } from "../model/verdict.js";
 import type { Policy } from "../policy/policy.js";
-import { NEEDS_APPROVAL, REFUSED_BEFORE } from "../runtime/refusals.js";
 import { neutralName, patchFrom } from "./from-log.js";
 
 /** A log repeats its calls, so this many judgements are kept. */
@@ -54,7 +55,6 @@ export async function replay(
 ): Promise<Replay> {
   const counts = { judged: 0, skipped: 0, changed: 0 };
   const [underDraft, underPresent] = [rememberingJudge({ ...site, policy: draft }), rememberingJudge(site)];
-  const ownIds = [site.policy, draft].flatMap((policy) => ownRules(policy).map(({ id }) => id));
   const changes = new Map<string, Change>();
   for (const entry of entries) {
     const { call, branch } = entry;
@@ -62,7 +62,7 @@ export async function replay(
     const isCut = call.subject.endsWith("…");
     counts[isCut ? "skipped" : "judged"]++;
     if (isCut) continue;
-    const [before, after] = [loggedTreatment(entry, ownIds), await underDraft(call, branch)];
+    const [before, after] = [loggedTreatment(entry), await underDraft(call, branch)];
     const isStopped = after.outcome === "deny" || after.outcome === "ask";
     if (before.outcome === after.outcome || (before.outcome === "lifted" && isStopped)) continue;
     // If the very policy that judged it then now agrees with the draft, what has changed is the project's files.
@@ -80,15 +80,11 @@ export async function replay(
 }
 
 /** What the guard alone said. Another feature's refusal is no part of a replay. */
-function loggedTreatment(entry: LogEntry, ownIds: readonly (string | undefined)[]): Treatment<"lifted"> {
-  const { verdict, rule = "", reason = "", audited } = entry;
-  // The guard's reason names its rule, which may since have left the policy.
-  const isGuards =
-    Object.hasOwn(RULES, rule) || ["guard.rule", ...ownIds].includes(rule) || reason.includes(` (${rule}): `);
+function loggedTreatment(entry: LogEntry): Treatment<"lifted"> {
+  const { verdict, feature, rule = "", audited } = entry;
+  const isGuards = feature ? feature === guardSection.name : Object.hasOwn(RULES, rule) || rule === "guard.rule";
   if (!isGuards) return audited ? { outcome: "audit", rule: audited.join(", ") } : { outcome: "pass" };
-  if (reason.startsWith(REFUSED_BEFORE)) return { outcome: "deny", rule };
-  if (verdict === "pass") return { outcome: "lifted", rule };
-  return { outcome: reason.includes(NEEDS_APPROVAL) ? "ask" : verdict, rule };
+  return { outcome: verdict === "pass" ? "lifted" : (stoppedIn(entry)?.ruled ?? verdict), rule };
 }
 
 function rememberingJudge(site: PolicySite): (call: LoggedCall, branch: string | undefined) => Promise<Treatment> {

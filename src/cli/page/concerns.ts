@@ -1,10 +1,10 @@
-import { GATE } from "../../features/history/answers.js";
+import { GATE, type GateResult } from "../../features/history/answers.js";
 import { BREACH } from "../../features/history/breaches.js";
 import type { TurnReport } from "../../features/history/report.js";
 import type { LogEntry } from "../../log/entry.js";
 import { CONCERN_KINDS, type Concern, type Step } from "../../page/data.js";
 
-const GATE_CONCERNS: Readonly<Record<string, Concern["kind"]>> = {
+const GATE_CONCERNS: Readonly<Partial<Record<GateResult, Concern["kind"]>>> = {
   unfinished: "unfinished",
   "not checked": "unchecked",
 };
@@ -29,11 +29,12 @@ export function concernsOf({ report: { facts }, steps, logged, isUndone }: Evide
   for (const { name, summary, data } of facts) if (name === BREACH) add("breach", summary, isUndone(data?.paths as []));
   // The gate may speak several times in a turn, and its last word holds.
   const gate = facts.findLast(({ name }) => name === GATE);
+  const result = gate?.summary as GateResult | undefined;
   const weakened = facts.findLast(({ name }) => name === "weakened");
-  if (weakened && (!gate || gate.needsAttention || gate.summary === "sent back"))
+  if (weakened && (!gate || gate.needsAttention || result === "sent back"))
     add("weakened", weakened.summary, isUndone());
-  const ending = gate && GATE_CONCERNS[gate.summary];
-  if (ending) add(ending, String(gate.data?.text || gate.summary), isUndone());
+  const ending = result && GATE_CONCERNS[result];
+  if (ending) add(ending, String(gate?.data?.text || result), isUndone());
 
   for (const failure of new Set(logged.flatMap(({ failure }) => failure ?? []))) add("broken", failure);
   for (const { rule, notices = [] } of logged) if (rule === "masking.missed") add("leak", notices.join("\n"));

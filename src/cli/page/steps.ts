@@ -1,11 +1,11 @@
 // A turn's calls and checks. Its journal has those that bear on files, and the log adds the rest while it lasts.
-import { GATE } from "../../features/history/answers.js";
+import { GATE, type GateResult } from "../../features/history/answers.js";
 import type { TurnReport } from "../../features/history/report.js";
 import { pathShown } from "../../features/history/tree/names.js";
 import type { LogEntry } from "../../log/entry.js";
+import { stoppedIn } from "../../log/stopped.js";
 import { groupBy } from "../../model/groups.js";
 import type { Outcome, Step } from "../../page/data.js";
-import { ALLOW_COMMAND } from "../views/log.js";
 
 type Call = TurnReport["calls"][number];
 type Fact = TurnReport["facts"][number];
@@ -15,10 +15,11 @@ const COMPARED_OF_SUBJECT = 200;
 const PATCH_FRAME = /^ ?\*\*\* (?:(?:Begin Patch|End Patch|End of File)\s*$\n?)?/gm;
 const CHECK_FRAME = /^Hookline checked .* after your edit\. |:$/g;
 
-const GATE_STEPS: Readonly<Record<string, readonly [Outcome, string]>> = {
+const GATE_STEPS: Readonly<Record<GateResult, readonly [Outcome, string]>> = {
   "sent back": ["sent-back", "The work is not finished"],
   passed: ["passed", "Every condition is met"],
   "only old failures": ["passed", "Nothing new fails"],
+  "the change was taken back": ["passed", "The change was taken back"],
   weakened: ["findings", "The checks now ask less"],
   "not checked": ["findings", "The work could not be checked"],
   unfinished: ["failed", "The agent stopped with the work unfinished"],
@@ -32,7 +33,7 @@ export function stepsOf({ calls, facts }: TurnReport, logged: readonly LogEntry[
     if (!entry.call) continue;
     if (entry.event === "PreToolUse") {
       const { subagent } = unmatched.get(identityOf(entry.call))?.shift() ?? {};
-      steps.push({ ...callStep({ ...entry, ...entry.call, subagent }, root), ...whyItRan(entry) });
+      steps.push({ ...callStep({ ...entry, ...entry.call, subagent }, root), ...whyItRan(entry), ...howToLift(entry) });
     } else if (entry.rule === "masking") {
       const subject = `A secret in the result of ${entry.call.tool} did not reach the model`;
       steps.push({ time: Date.parse(entry.time), outcome: "masked", actor: "Masking", subject, isCall: false });
@@ -55,15 +56,17 @@ function callStep({ time, tool, subject, verdict, rule, reason, subagent }: Omit
     subject: shown,
     isCall: true,
     rule,
-    detail: reason && forTheUser(reason),
+    detail: reason,
     subagent,
   };
 }
 
 /** A refusal's last line tells the model what the user can do. */
-function forTheUser(reason: string): string {
-  const command = ALLOW_COMMAND.exec(reason)?.[1];
-  return command ? `${reason.slice(0, reason.lastIndexOf("\n") + 1)}To let it through once: \`${command}\`` : reason;
+function howToLift(entry: LogEntry): Pick<Step, "detail"> | undefined {
+  const { verdict, reason = "" } = entry;
+  const id = verdict === "deny" && stoppedIn(entry)?.id;
+  if (!id) return undefined;
+  return { detail: `${reason.slice(0, reason.lastIndexOf("\n") + 1)}To let it through once: \`hookline allow ${id}\`` };
 }
 
 /** For a call that a rule would have stopped. */
@@ -82,6 +85,6 @@ function checkSteps({ time, name, summary, data }: Fact): Step[] {
   if (name === "check")
     return [{ ...step, outcome: "findings", actor: "After edit", subject: summary.replace(CHECK_FRAME, "") }];
   if (name !== GATE) return [];
-  const [outcome, subject] = GATE_STEPS[summary] ?? ["findings", summary];
+  const [outcome, subject] = GATE_STEPS[summary as GateResult] ?? ["findings", summary];
   return [{ ...step, outcome, actor: "Stop gate", subject }];
 }

@@ -1,4 +1,5 @@
 import type { LogEntry } from "../../log/entry.js";
+import { stoppedIn } from "../../log/stopped.js";
 import type { LogSummary } from "../../log/summary.js";
 import type { Replay } from "../../scenarios/replay.js";
 import { paint, visible } from "../output.js";
@@ -6,8 +7,6 @@ import { table } from "../table.js";
 import { onScreen } from "../wrap.js";
 
 const LONGEST_DETAIL = 200;
-/** In a refusal's last line, which is the part that gets cut. */
-export const ALLOW_COMMAND = /`(hookline allow [0-9a-f]{8})` in their own terminal[^`\n]*$/;
 const COLOURS = { deny: "red", ask: "yellow", allow: "green", pass: "dim" } as const;
 const OVERRIDES = { command: "with `hookline allow`", code: "with its code", answer: "when the agent asked" };
 
@@ -29,11 +28,11 @@ export function formatEntry(entry: LogEntry): string {
     entry.audited && `Audited: ${entry.audited.join(", ")}`,
     ...(entry.notices ?? []),
   ];
-  const allowance = entry.reason?.match(ALLOW_COMMAND)?.[1];
+  const allowance = entry.verdict === "deny" && stoppedIn(entry);
   const lines = [
     heading.filter(Boolean).join("  "),
     ...details.flatMap((detail) => (detail ? `    ${oneLine(detail)}` : [])),
-    ...(allowance ? [`    To let it through once: ${allowance}`] : []),
+    ...(allowance ? [`    To let it through once: hookline allow ${visible(allowance.id)}`] : []),
   ];
   return onScreen(lines.join("\n"));
 }

@@ -13,7 +13,17 @@ export const GATE = "gate";
 /** The features that run the user's own commands, which may change files. */
 const RUN_COMMANDS = ["after_edit", "before_stop", "hook"];
 
-const GATE_RESULTS: Readonly<Record<string, Omit<Fact, "name">>> = {
+/** The summaries of the gate's facts. They are stored, and `hookline history --json` gives them, so they never change. */
+export type GateResult =
+  | "sent back"
+  | "passed"
+  | "only old failures"
+  | "the change was taken back"
+  | "weakened"
+  | "not checked"
+  | "unfinished";
+
+const GATE_RESULTS: Readonly<Record<string, Omit<Fact, "name"> & { summary: GateResult }>> = {
   before_stop: { summary: "sent back" },
   "before_stop.passed": { summary: "passed" },
   "before_stop.old": { summary: "only old failures" },

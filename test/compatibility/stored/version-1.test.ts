@@ -76,6 +76,7 @@ describe.skipIf(process.platform === "win32")("what version 1 stored", () => {
     const { entries } = JSON.parse(await succeed(box, "log", "--json"));
     expect(entries).toHaveLength(10);
     expect(entries).toEqual(lines.filter(Boolean).map((line) => JSON.parse(line)));
+    expect((await succeed(box, "log")).match(/To let it through once: hookline allow \w{8}/g)).toHaveLength(2);
   });
 
   test("`recall` finds the notes and the saved work", async () => {
