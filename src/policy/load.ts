@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Site } from "../model/roots.js";
+import { fewOf } from "../model/shorten.js";
 import { digest } from "../system/store/digest.js";
 import { POLICY_FILE, projectsDownTo } from "../system/store/project.js";
 import { type Layer, ownLayers, policyFiles, projectLayers, writtenIn, writtenLayers } from "./layers.js";
@@ -85,8 +86,5 @@ function trustNotice({ trust, file, folder, bases }: Standing, root?: string): s
 }
 
 function listProblems(problems: readonly Problem[]): string {
-  const more = problems.length - MOST_PROBLEMS_TOLD;
-  return [...problems.slice(0, MOST_PROBLEMS_TOLD).map(formatProblem), ...(more > 0 ? [`and ${more} more`] : [])].join(
-    "\n",
-  );
+  return fewOf(problems.map(formatProblem), MOST_PROBLEMS_TOLD).join("\n");
 }

@@ -1,8 +1,10 @@
 // How a person says yes inside the conversation, and what keeps the model from saying it for them.
+
 import type { EventSite } from "../features/feature.js";
 import { RULES } from "../features/guard/rules.js";
 import { codeIn, mentionsCode } from "../model/allow-code.js";
 import type { Event } from "../model/event.js";
+import { shortened } from "../model/shorten.js";
 import type { Verdict } from "../model/verdict.js";
 import { grantInConversation, type Refusal } from "./allowances.js";
 import { issueCode, redeemCode, waitingRefusals, withdrawCodes } from "./codes.js";
@@ -11,7 +13,7 @@ import { notePrompt, overrideBehind } from "./repeats.js";
 // An agent puts some 25 characters before a notice, and these fit the rest of an 80-column line.
 const NO_SUCH_CODE = "Hookline: no refusal waits under that code.";
 const WITHDRAWN = "Hookline: the model saw a code, so it is void.";
-const LONGEST_SHOWN_CALL = 28;
+const LONGEST_SHOWN_CALL = 27;
 
 /** The notice that offers a code. It must go straight to the agent: never into the log, or the mail. */
 export function codeNotice(refusal: Refusal, { transcriptPath }: Event, { session, now }: EventSite): string {
@@ -61,12 +63,7 @@ function redeem(code: string, { session, roots, now }: EventSite): Verdict {
   grantInConversation({ ...refusal, grantedAt: now(), by: "code" }, roots);
   const { tool, subject } = refusal.call;
   return {
-    notices: [`Hookline: allowed once: ${shortened(subject)}`],
+    notices: [`Hookline: allowed once: ${shortened(subject.replace(/[\s\p{Cc}]+/gu, " "), LONGEST_SHOWN_CALL)}`],
     context: [`The user has lifted Hookline's refusal of this ${tool} call, once. Repeat it exactly:\n${subject}`],
   };
-}
-
-function shortened(text: string): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, " ");
-  return line.length > LONGEST_SHOWN_CALL ? `${line.slice(0, LONGEST_SHOWN_CALL - 1)}…` : line;
 }

@@ -1,11 +1,10 @@
-import fs from "node:fs";
 import path from "node:path";
 import { eventsInstalled } from "../agents/installed.js";
 import { AGENTS, isAgentName } from "../agents/registry.js";
 import type { EventSite } from "../features/feature.js";
 import { adviceWithout, eventsNeeded, eventsRequired } from "../features/registry.js";
 import { digest } from "../system/store/digest.js";
-import { writePrivate } from "../system/store/private.js";
+import { isFirstTime } from "../system/store/private.js";
 
 /** Tells the user of events that the policy needs, but for which this agent does not call Hookline. */
 export async function missingEventNotices(agent: string, site: EventSite): Promise<string[]> {
@@ -27,7 +26,5 @@ export async function missingEventNotices(agent: string, site: EventSite): Promi
 
 function onceInProject(notice: string, { roots, project }: EventSite): string[] {
   const marker = path.join(roots.state, "told", `${project.id}-${digest(notice)}`);
-  if (fs.existsSync(marker)) return [];
-  writePrivate(marker, "", "w");
-  return [notice];
+  return isFirstTime(marker) ? [notice] : [];
 }

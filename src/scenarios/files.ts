@@ -4,6 +4,7 @@ import { parse, TomlError } from "smol-toml";
 import { formatPath } from "../documents/key-path.js";
 import { describeTomlError, tomlLines } from "../documents/toml.js";
 import { UserError } from "../model/errors.js";
+import { fewOf } from "../model/shorten.js";
 import { formatProblem } from "../policy/parse.js";
 import { type Mistake, validate } from "../policy/validate.js";
 import { POLICY_FILE } from "../system/store/project.js";
@@ -62,8 +63,7 @@ export function readScenarios(paths: readonly string[], root: string): Scenario[
   });
   const mistakes = read.flatMap((each) => each.mistakes);
   if (mistakes.length === 0) return read.flatMap((each) => each.scenarios);
-  const more = mistakes.length - MOST_MISTAKES_TOLD;
-  const lines = [...mistakes.slice(0, MOST_MISTAKES_TOLD), ...(more > 0 ? [`and ${more} more`] : [])];
+  const lines = fewOf(mistakes, MOST_MISTAKES_TOLD);
   throw new UserError(`nothing was played, because of mistakes in the scenarios:\n${lines.join("\n")}`);
 }
 

@@ -18,8 +18,8 @@ type ToolKinds = ReadonlySet<ToolAction["kind"]>;
 const PATCH_PATH = /^(\*\*\* (?:(?:Add|Delete|Update) File|Move to): )(.+)$/gm;
 
 /**
- * What an agent with these kinds of tool would send from `site.cwd` to do what the scenario says. It is one move, except for a patch in an
- * agent that has no tool for one.
+ * What an agent with these kinds of tool would send from `site.cwd` to do what the scenario says. It is one move,
+ * except for a patch in an agent that has no tool for one.
  */
 export function movesFor(scenario: Deed, tools: ToolKinds, site: WorkingSite): Move[] {
   const { prompt, stop, tool, args } = scenario;

@@ -5,7 +5,7 @@ import { UserError } from "../model/errors.js";
 import type { Site, WorkingSite } from "../model/roots.js";
 import type { Actor } from "./cast.js";
 import { movesFor, nativeMove, toolKindsOf } from "./moves.js";
-import { MISSING_SCRIPT, playInEngine, SCRIPT_IS_MISSING } from "./players/engine.js";
+import { playInEngine } from "./players/engine.js";
 import type { EntryPlayer, Move, Played, PlayOptions } from "./players/player.js";
 import { type RehearsalOptions, rehearse } from "./rehearsal.js";
 import type { Scenario } from "./scenario.js";
@@ -113,11 +113,7 @@ function unanswered(fault: string): Answer {
 
 /** Hookline's entries are silent where it is missing, so only its log shows that it had its say. */
 function hooklineFault({ agent, hasHookline }: Actor, event: string, answer: Answer, logged?: LogEntry) {
-  if (logged) {
-    if (UNDECIDED.includes(logged.rule ?? "")) return logged.reason;
-    if (logged.rule === "hook" && MISSING_SCRIPT.test(logged.reason ?? "")) return SCRIPT_IS_MISSING;
-    return logged.failure;
-  }
+  if (logged) return UNDECIDED.includes(logged.rule ?? "") ? logged.reason : logged.failure;
   if (!hasHookline) return undefined;
   const cure = `Check that \`hookline\` is on PATH, then run \`hookline install --agent ${agent}\`.`;
   const said = answer.outcome === "allowed" ? "" : ` The answer was: ${answer.reason}`;

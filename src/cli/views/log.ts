@@ -1,6 +1,7 @@
 import type { LogEntry } from "../../log/entry.js";
 import { stoppedIn } from "../../log/stopped.js";
 import type { LogSummary } from "../../log/summary.js";
+import { shortened } from "../../model/shorten.js";
 import type { Replay } from "../../scenarios/replay.js";
 import { paint, visible } from "../output.js";
 import { table } from "../table.js";
@@ -89,6 +90,5 @@ export function localTime(time: string): string {
 }
 
 export function oneLine(text: string): string {
-  const line = visible(text.replace(/\s+/g, " "));
-  return line.length > LONGEST_DETAIL ? `${line.slice(0, LONGEST_DETAIL)}…` : line;
+  return shortened(visible(text.replace(/\s+/g, " ")), LONGEST_DETAIL);
 }

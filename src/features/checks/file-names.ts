@@ -1,4 +1,5 @@
 import path from "node:path";
+import { fewInLine } from "../../model/shorten.js";
 
 /** `file` as a path from `root` with `/` as its separator, or undefined if it lies elsewhere. */
 export function pathFrom(root: string, file: string): string | undefined {
@@ -8,6 +9,6 @@ export function pathFrom(root: string, file: string): string | undefined {
 
 /** A few names for a message. Quoted, so that a name cannot pass for the message's own words. */
 export function listFiles(files: readonly string[], most = 5): string {
-  const named = files.slice(0, most).map((file) => JSON.stringify(file));
-  return named.join(", ") + (files.length > most ? ` and ${files.length - most} more` : "");
+  const quoted = files.map((file) => JSON.stringify(file));
+  return fewInLine(quoted, most);
 }

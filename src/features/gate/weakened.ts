@@ -1,7 +1,9 @@
 // What the gate does about a weakened check. `weakening/` finds them.
+
 import { SENT_BACK } from "../../agents/common/turn.js";
 import { attempt } from "../../model/errors.js";
 import type { Event } from "../../model/event.js";
+import { fewOf } from "../../model/shorten.js";
 import { combine, type Verdict } from "../../model/verdict.js";
 import { digest } from "../../system/store/digest.js";
 import { readText } from "../../system/store/read.js";
@@ -43,13 +45,13 @@ export async function withWeakenings(
   if (!isSentBack && (verdict.decision === "deny" || standing.toldList === key)) return verdict;
 
   record(folder, { step: "weakened", list: key, isSentBack });
-  const summary = `${isSentBack ? "Sent back for weakening" : "This turn weakened"} the checks: ${shortened(list, MOST_NAMED_TO_USER).join("; ")}.`;
+  const summary = `${isSentBack ? "Sent back for weakening" : "This turn weakened"} the checks: ${fewOf(list, MOST_NAMED_TO_USER).join("; ")}.`;
   attachFact(event, context, { name: "weakened", summary, needsAttention: true, data: { list } });
   const told = { rule: "before_stop.weakened", notices: [`Hookline: ${summary}`] };
   if (!isSentBack) return verdict.rule === "before_stop.unfinished" ? combine(verdict, told) : combine(told, verdict);
   const reason = [
     `${verdict.decision === "deny" ? "Also" : SENT_BACK}: a check failed in this turn, and these changes make the checks ask less.`,
-    shortened(list, MOST_LISTED)
+    fewOf(list, MOST_LISTED)
       .map((line) => `- ${line}`)
       .join("\n"),
     "Take them back and fix the cause. If the user asked for one, or it is right, keep it and tell them why.",
@@ -71,8 +73,4 @@ async function describedIn(edits: readonly Edit[]): Promise<string[]> {
     (edit) => (edit.hasOriginal && bearsOnChecks(edit.name) && attempt(() => withTexts(edit))) || { path: edit.name },
   );
   return weakeningsIn(changes).map(describeWeakening);
-}
-
-function shortened(list: readonly string[], most: number): readonly string[] {
-  return list.length > most ? [...list.slice(0, most), `and ${list.length - most} more`] : list;
 }

@@ -1,6 +1,7 @@
 import type { Run, Touch } from "../../effects/index.js";
 import { parentOf, pathFrom, slashed } from "../../effects/paths.js";
 import { shown } from "../../effects/unknown.js";
+import { shortened } from "../../model/shorten.js";
 import type { FromLayer } from "../../policy/policy.js";
 import { maskCredentials } from "../../secrets/masker.js";
 import type { PolicySite } from "../feature.js";
@@ -70,5 +71,5 @@ export function searchedFolder({ real }: Touch): string {
 
 export function quoted(text: string): string {
   const line = maskCredentials(shown(text.slice(0, LONGEST_MASKED))).replace(/\s+/g, " ");
-  return `\`${line.length > LONGEST_SUBJECT ? `${line.slice(0, LONGEST_SUBJECT)}…` : line}\``;
+  return `\`${shortened(line, LONGEST_SUBJECT)}\``;
 }

@@ -1,4 +1,5 @@
 // What one policy protects or checks, and another does not.
+import { shortened } from "../../model/shorten.js";
 import { type Layer, writtenIn } from "../../policy/layers.js";
 import type { FromLayer } from "../../policy/policy.js";
 import { itemsIn, type Layered, outranks, type Section } from "../../policy/section.js";
@@ -153,6 +154,5 @@ function identityOf(...values: unknown[]): string {
 }
 
 function shown(value: unknown): string {
-  const text = JSON.stringify(value);
-  return text.length > LONGEST_QUOTED ? `${text.slice(0, LONGEST_QUOTED)}…` : text;
+  return shortened(JSON.stringify(value), LONGEST_QUOTED);
 }

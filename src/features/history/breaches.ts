@@ -1,5 +1,6 @@
 import { Disk } from "../../effects/disk.js";
 import { slashed } from "../../effects/paths.js";
+import { fewInLine } from "../../model/shorten.js";
 import type { Verdict } from "../../model/verdict.js";
 import type { EventSite } from "../feature.js";
 import { ProtectedPaths } from "../guard/protected-paths.js";
@@ -25,16 +26,13 @@ export function reportBreaches(store: Store, id: string, site: EventSite, call?:
     .filter((change) => !reported.has(change.path) && !isOfFolder(change) && isProtected(change, paths, site));
   if (breaches.length === 0) return {};
 
-  const names = breaches
-    .slice(0, MOST_NAMED)
-    .map((each) => `${nameInMessage(each.path, store.root)} (${kindOf(each)})`);
-  const list = names.join(", ") + (breaches.length > MOST_NAMED ? ` and ${breaches.length - MOST_NAMED} more` : "");
+  const names = breaches.map((each) => `${nameInMessage(each.path, store.root)} (${kindOf(each)})`);
   const files = breaches.map(({ path }) => path);
   const command = undoCommand(id, {
     paths: breaches.length > MOST_NAMED ? [] : files,
     force: breaches.some(({ isCertain }) => !isCertain),
   });
-  const summary = `A call changed what is read-only or secret: ${list}.`;
+  const summary = `A call changed what is read-only or secret: ${fewInLine(names, MOST_NAMED)}.`;
   append(store, id, { type: "fact", name: BREACH, summary, needsAttention: true, call, data: { paths: files } });
   return {
     notices: [`Hookline: ${summary} To restore it: ${command}`],

@@ -7,6 +7,7 @@ import { DEFAULT_DIALECT, type Handler, type Hook } from "../../dialects/hook.js
 import { objectOr } from "../../dialects/tools/fields.js";
 import type { JsonObject } from "../../model/json.js";
 import type { Roots } from "../../model/roots.js";
+import { shortened } from "../../model/shorten.js";
 import type { FromLayer } from "../../policy/policy.js";
 import { digest } from "../../system/store/digest.js";
 import { packageFolder, selfCommand } from "../../system/store/installation.js";
@@ -102,8 +103,7 @@ async function hookOf(entry: FromLayer<HookEntry>, index: number): Promise<OwnHo
 }
 
 function nameOf(handler: Handler): string {
-  const name = (handler.statusMessage ?? subjectOf(handler)).replace(/\s+/g, " ");
-  return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;
+  return shortened((handler.statusMessage ?? subjectOf(handler)).replace(/\s+/g, " "), LONGEST_NAME);
 }
 
 function subjectOf(handler: Handler): string {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { withResponseText } from "../../agents/common/announce.js";
 import type { Dialect } from "../../dialects/dialect.js";
 import type { Rewrite } from "../../dialects/form.js";
+import { lacksScript } from "../../dialects/missing-script.js";
 import type { Outcome, Run } from "../../dialects/outcome.js";
 import type { Capabilities } from "../../model/capabilities.js";
 import type { Event } from "../../model/event.js";
@@ -14,8 +15,6 @@ const RULE = "hook";
 const REFUSABLE = ["PreToolUse", "PermissionRequest", "UserPromptSubmit"];
 /** What is lost with these is too slight for a message on every event. */
 const ORNAMENTS = ["terminalSequence", "sessionTitle", "instructions"];
-/** Python and dash exit with code 2 when their script is not there, which passes for a refusal. */
-const NO_SCRIPT = /^\S+: (?:\d+: )?(?:can't|cannot) open .*No such file.*$/i;
 const NEW_RESULT = "updatedToolOutput";
 const YIELDING = ["decision", "updatedInput"];
 const QUOTED_STDERR = 500;
@@ -109,10 +108,6 @@ export function reportOn(run: Run, hook: OwnHook, event: Event): Verdict {
   if (!trouble) return {};
   const notice = noticeOf(trouble, event);
   return hasFailed(run) || lacksScript(run) ? failed(notice) : { notices: [notice] };
-}
-
-function lacksScript({ exitCode, stderr }: Run): boolean {
-  return exitCode === 2 && NO_SCRIPT.test(stderr.trim());
 }
 
 function noticeOf(trouble: string, { type }: Event): string {

@@ -37,7 +37,7 @@ const TOOLS: Tool[] = [
 
 /** The tools that the model is offered. */
 export function memoryTools(options: RespondOptions): Tool[] {
-  return isMemoryOn(settingAt(options).policy) ? TOOLS : [];
+  return isMemoryOn(siteOf(options).policy) ? TOOLS : [];
 }
 
 /** By the name that agents give it. */
@@ -47,7 +47,7 @@ export function isMemoryTool(toolName: unknown): boolean {
 
 export async function callMemoryTool(name: string, args: JsonObject = {}, options: RespondOptions): Promise<string> {
   if (!TOOLS.some((tool) => tool.name === name)) throw new UserError(`Hookline has no tool named ${name}.`);
-  const site = settingAt(options);
+  const site = siteOf(options);
   if (!isMemoryOn(site.policy)) throw new UserError("Memory is off: no trusted hookline.toml has [memory].");
   const { inOwnMemory } = await import("../../features/memory/owner.js");
   return inOwnMemory(site, async (news) => [...news, await answer(name, args, site)].join("\n"));
@@ -73,7 +73,7 @@ async function answer(name: string, args: JsonObject, site: PolicySite): Promise
   return [...(notes.length > 0 ? found : ["No note matches."]), ...problems].join("\n");
 }
 
-function settingAt({ cwd, env, systemRoot }: RespondOptions): PolicySite {
+function siteOf({ cwd, env, systemRoot }: RespondOptions): PolicySite {
   const [project, roots] = [findProject(cwd), rootsOf(env, systemRoot)];
   return { project, roots, env, policy: loadPolicy(project, roots) };
 }

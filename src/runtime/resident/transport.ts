@@ -12,7 +12,7 @@ const LEADING_ID = /^\s*\{[^{[]*?"id"\s*:\s*(0|[1-9]\d*|"[\w .:-]*")/;
 const TRAILING_ID = /"id"\s*:\s*(0|[1-9]\d*|"[\w .:-]*")[^}\]]*\}\s*$/;
 
 /**
- * MCP over standard input and output. The official transport closes on a long line and is silent on a damaged one;
+ * MCP over standard input and output. The official transport closes on a long line and is silent on a damaged one.
  * An agent may never restart the server, or may wait out the hook's timeout. This one answers both and goes on.
  */
 export class SturdyTransport implements Transport {

@@ -2,15 +2,11 @@ import { fieldsOf } from "../../agents/common/announce.js";
 import { callsHookline } from "../../agents/common/entries.js";
 import type { NativeMove, Reception } from "../../agents/move.js";
 import { awaitsTrust, type ListedHook } from "../../dialects/config/listing.js";
+import { lacksScript } from "../../dialects/missing-script.js";
 import { type Trial, trial } from "../../install/inspect/trial.js";
 import type { WorkingSite } from "../../model/roots.js";
 import type { RehearsalOptions } from "../rehearsal.js";
 import type { EnginePlayer, PlayOptions } from "./player.js";
-
-/** Python and dash exit with 2 for a missing script, which the agent takes for a refusal. */
-export const MISSING_SCRIPT = /(?:^|[\s/\\])(?:python[\d.]*|sh)(?:\.exe)?: (?:\d+: )?(?:can't|cannot) open /im;
-export const SCRIPT_IS_MISSING = "A hook's script is missing, and its exit code passes for a refusal.";
-const UNTRUSTED = "A hook that matches is not trusted, so it did not run. Review it with `hookline trust`.";
 
 export interface EnginePlay extends Reception {
   readonly trial: Trial;
@@ -32,7 +28,6 @@ export async function playInEngine(
   const only = guardOnly ? ({ handler }: ListedHook) => callsHookline({ ...handler }) : undefined;
   const result = await trial(player.dialect, payload, site, { bypassTrust, signal, only, session: { id: sessionId } });
   const outcome = outcomeOf(move, result);
-  const fault = faultIn(result, outcome === "allowed");
   const awaited = result.runs.filter(({ background }) => !background);
   return {
     outcome,
@@ -41,8 +36,7 @@ export async function playInEngine(
     notices: result.systemMessages,
     updatedInput: result.updatedInput,
     durationMs: Math.max(0, ...awaited.map(({ durationMs }) => durationMs)),
-    fault,
-    ...(fault === UNTRUSTED && { awaitsTrust: true }),
+    ...faultIn(result, outcome === "allowed"),
     trial: result,
   };
 }
@@ -54,14 +48,16 @@ function outcomeOf({ type }: NativeMove, result: Trial): Reception["outcome"] {
   return result.permission === "ask" ? "asked" : "allowed";
 }
 
-function faultIn({ runs, withheld }: Trial, wentAhead: boolean): string | undefined {
+function faultIn({ runs, withheld }: Trial, wentAhead: boolean): Pick<EnginePlay, "fault" | "awaitsTrust"> {
   const failed = runs.find(({ error }) => error);
-  if (failed) return `A hook failed: ${failed.error}`;
-  if (runs.some(({ exitCode, stderr }) => exitCode === 2 && MISSING_SCRIPT.test(stderr))) return SCRIPT_IS_MISSING;
-  if (!wentAhead) return undefined;
-  const untrusted = withheld.find(({ state }) => awaitsTrust(state));
-  if (untrusted) return UNTRUSTED;
+  if (failed) return { fault: `A hook failed: ${failed.error}` };
+  if (runs.some(lacksScript)) return { fault: "A hook's script is missing, and its exit code passes for a refusal." };
+  if (!wentAhead) return {};
+  if (withheld.some(({ state }) => awaitsTrust(state))) {
+    const fault = "A hook that matches is not trusted, so it did not run. Review it with `hookline trust`.";
+    return { fault, awaitsTrust: true };
+  }
   // A hook that was switched off on purpose is no fault while another does the work.
   const [idle] = runs.length === 0 ? withheld : withheld.filter(({ state }) => state === "skipped");
-  return idle && `A hook that matches did not run: ${idle.reason}`;
+  return { fault: idle && `A hook that matches did not run: ${idle.reason}` };
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Capabilities } from "../../../model/capabilities.js";
+import { shortened } from "../../../model/shorten.js";
 import { asShown, FOREIGN_FRAME, PASSING } from "../findings/lines.js";
 
 /** Findings come after every edit and stay in the conversation, so they get less than an agent would take. */
@@ -82,7 +83,7 @@ function readableLines(output: string): string[] {
   return stripVTControlCharacters(output)
     .split("\n")
     .map((line) => asShown(line).replace(/[^\P{Cc}\t]/gu, ""))
-    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE).toWellFormed()}…` : line))
+    .map((line) => shortened(line, LONGEST_LINE))
     .map((line) => line.replace(/([━─⎯=_-])\1{9,}/g, "$1$1$1$1"))
     .filter((line) => line !== "" && !FOREIGN_FRAME.test(line));
 }

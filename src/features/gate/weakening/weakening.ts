@@ -1,3 +1,5 @@
+import { shortened } from "../../../model/shorten.js";
+
 /** A text file that a turn changed. One that it created has no `before`, and one that it deleted has no `after`. */
 export interface FileChange {
   /** Relative, with `/` as the separator. */
@@ -28,6 +30,5 @@ export interface Weakening {
 const LONGEST_QUOTED = 60;
 
 export function quoted(text: string): string {
-  const short = text.trim().replace(/\s+/g, " ");
-  return JSON.stringify(short.length > LONGEST_QUOTED ? `${short.slice(0, LONGEST_QUOTED)}…` : short);
+  return JSON.stringify(shortened(text.trim().replace(/\s+/g, " "), LONGEST_QUOTED));
 }

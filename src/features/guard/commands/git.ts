@@ -18,7 +18,7 @@ export function gitRules(run: Run, site: PolicySite): (RuleId | false | undefine
   if (options.has("--help -h --dry-run") || (options.has("-n") && isOneOf(name, "push clean prune reflog"))) return [];
   const cwd = leading.values("-C --work-tree").reduce(resolved, run.cwd);
   const isRemote = Boolean(run.host);
-  const settings = leading.values("-c").map((site) => site.toLowerCase());
+  const settings = leading.values("-c").map((setting) => setting.toLowerCase());
   const cleansOutput =
     name === "clean" &&
     options.operands.length > 0 &&

@@ -1,3 +1,4 @@
+import { fewInLine } from "../../../model/shorten.js";
 import { post } from "../../../system/store/mailbox.js";
 import { sessionFolder } from "../../../system/store/session.js";
 import { exclusively, look, lookAlone } from "../look.js";
@@ -143,13 +144,12 @@ function tellModel(store: Store, undone: Turn, moves: readonly Move[]): void {
   if (files.length === 0) return;
   const turns = readTurns(store);
   const { startedAt } = originOf(undone, turns);
-  const names = files
-    .slice(0, MOST_TOLD)
-    .map(({ path, to }) => `${nameInMessage(path, store.root)} (${to.kind === "absent" ? "removed" : "restored"})`);
-  const more = files.length > MOST_TOLD ? ` and ${files.length - MOST_TOLD} more` : "";
+  const names = files.map(
+    ({ path, to }) => `${nameInMessage(path, store.root)} (${to.kind === "absent" ? "removed" : "restored"})`,
+  );
   const text =
     `The user ran \`hookline undo\`, which took back ${undone.undoes ? "an earlier undo" : "the changes of an earlier turn"}: ` +
-    `${names.join(", ")}${more}. Read these files again before you rely on them, and do not redo that work unless asked.`;
+    `${fewInLine(names, MOST_TOLD)}. Read these files again before you rely on them, and do not redo that work unless asked.`;
   const since = turns.filter((turn) => !turn.undoes && (turn.endedAt ?? turn.changedAt) >= startedAt);
   const folders = since.map(({ agent, session }) => sessionFolder(store.roots, { agent, sessionId: session }));
   for (const folder of new Set(folders)) post(folder, "context", text);
