@@ -3,7 +3,7 @@ import { fileAction, HOLE, spawnAction, sqlAction } from "../partial-text.js";
 import { looksLikeSql } from "../sql/index.js";
 import { ARCHIVE, type Call, type Handler, operands, subject, touchPaths } from "./calls.js";
 import { djangoIsInMemory } from "./libraries/django.js";
-import { fieldsOf, INERT, isTrue, library, optionalText, tagged, textOf, type Value } from "./value.js";
+import { fieldsOf, INERT, isTrue, library, optionalText, tagged, type Value } from "./value.js";
 
 /** `path` is the call's dotted name, and `name` the last part of it. */
 type Method = (call: Call, name: string, path: string) => Value;
@@ -40,15 +40,6 @@ const tearsDown: Method = (call, name) => {
   const action = name.replace(/Command$/, "").replace(/_|(?<=[a-z])(?=[A-Z])/g, "-");
   return call.emit(spawnAction(["aws", HOLE, action.toLowerCase()]));
 };
-
-/** Other requests are of no concern to any rule. */
-function requests(call: Call, name: string): undefined {
-  const body = call.option("json") ?? call.arg(1, "data");
-  const texts = (fieldsOf(body, "values") ?? [body]).flatMap((value) => optionalText(value) ?? []);
-  if (name !== "delete" && !texts.some((text) => text.includes("mutation"))) return;
-  const words = ["-X", name.toUpperCase(), textOf(call.arg(0, "url")), "--data-raw", texts.join(" ")];
-  call.emit(spawnAction(["curl", ...words.map((word) => word.replaceAll(HOLE, "…"))]));
-}
 
 /** For a call whose first argument is a known text. */
 const withFile =
@@ -120,7 +111,6 @@ export function clientCall(path: string): Handler | undefined {
     return (call) => (djangoIsInMemory(call) ? INERT : library(EVERYTHING));
   if (path.startsWith("git.Repo.git.")) return (call) => (call.args.length > 0 ? runsGit(call, name) : undefined);
   if (path === `${ARCHIVE}.add` || path === `${ARCHIVE}.write`) return reads(true);
-  if (/^(?:requests|httpx|axios)\.(?:delete|post)$/.test(path)) return (call) => requests(call, name);
   const method = METHODS.find(([names]) => names.test(name))?.[1];
   return method && ((call) => method(call, name, path));
 }

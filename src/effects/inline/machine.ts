@@ -6,6 +6,7 @@ import { clientCall } from "./clients.js";
 import type { ScriptDialect } from "./dialects.js";
 import { methodOf } from "./methods.js";
 import { PREDEFINED } from "./predefined.js";
+import { requestCall } from "./requests.js";
 import { Uncalled } from "./routines.js";
 import { indexOf, inside, split, type Token } from "./token.js";
 import { fieldsOf, INERT, itemsOf, library, type Routine, tagged, textOf, type Value } from "./value.js";
@@ -255,7 +256,10 @@ export class Machine {
 
   private callLibrary(name: string, given: Arguments): Value {
     const { language, library } = this.world;
-    const handler = library.get(language === "javascript" ? name.replace(/Sync$/, "") : name) ?? clientCall(name);
+    const handler =
+      library.get(language === "javascript" ? name.replace(/Sync$/, "") : name) ??
+      requestCall(name) ??
+      clientCall(name);
     return handler?.(this.call(given));
   }
 

@@ -1,6 +1,7 @@
 import { HOLE, parentOf } from "../../partial-text.js";
 import * as common from "../calls.js";
 import { type Handler, libraryOf, type Row, touches, transfers } from "../calls.js";
+import { serializes } from "../requests.js";
 import { fieldsOf, isTrue, optionalText, textOf } from "../value.js";
 
 const requires: Handler = (call) => {
@@ -26,6 +27,7 @@ export const javascript = () =>
   libraryOf([
     ["", "require import", requires],
     ["", "eval", common.evaluates],
+    ["JSON.", "stringify", serializes],
     ...["keys", "values", "entries"].map((view): Row => ["Object.", view, ({ args }) => fieldsOf(args[0], view)]),
     ["", "String util.promisify Array.from Promise.all", common.same],
     ["fs.", "readFile createReadStream readJson readJSON", touches("read")],

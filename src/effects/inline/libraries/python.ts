@@ -1,6 +1,7 @@
 import { HOLE, wild } from "../../partial-text.js";
 import * as common from "../calls.js";
 import { type Handler, libraryOf, type Row, touches, transfers } from "../calls.js";
+import { serializes } from "../requests.js";
 import { isTrue, itemsOf, library, textOf } from "../value.js";
 import { DJANGO_ROWS } from "./django.js";
 
@@ -87,6 +88,7 @@ const ROWS: readonly Row[] = [
   ["os.path.", "dirname", common.parent],
   ["os.path.", "basename", common.base],
   ["shlex.", "split", splitsWords],
+  ["json.", "dumps", serializes],
   ["glob.", "glob iglob", common.globs],
   ["tempfile.", "mkdtemp mktemp TemporaryDirectory", common.temporary],
   ["tempfile.", "gettempdir", () => "/tmp"],

@@ -47,7 +47,7 @@ export const ruby = () =>
     ["Dir.", "pwd getwd", common.here],
     ["Dir.", "mktmpdir", makesTemporary],
     ["Dir.", "tmpdir", () => "/tmp"],
-    ["", "Pathname Pathname.new", common.same],
+    ["", "Pathname Pathname.new URI URI.parse", common.same],
     ["ENV.", "fetch", common.environment],
     ["", "system exec spawn Kernel.system Kernel.exec Process.spawn", common.runsEither],
     ["IO.", "popen", (call) => common.runsEither({ ...call, args: call.args.slice(0, 1) })],
