@@ -39,6 +39,9 @@ async function seen(box: Sandbox, stdout: string, command?: string) {
   return (await send(box, result({ stdout }, command))).hookSpecificOutput?.updatedToolOutput?.stdout ?? stdout;
 }
 
+const folders = (count: number) =>
+  Object.fromEntries(Array.from({ length: count }, (_, at) => [`p/${at}/src/a.js`, ""]));
+
 function filesHolding(folder: string, text: string): string[] {
   const files = fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => path.join(folder, name));
   return files.filter((file) => fs.statSync(file).isFile() && fs.readFileSync(file).includes(text));
@@ -164,29 +167,16 @@ describe("values are known", () => {
     expect(await seen(await project({ ".env": line }), line)).toBe("JWT_SECRET=[masked:JWT_SECRET]\n");
   });
 
-  test("as soon as a file appears or changes, and far down a large tree soon after", async () => {
-    const box = await project(Object.fromEntries(Array.from({ length: 150 }, (_, at) => [`p/${at}/src/a.js`, ""])));
-    const later = (seconds: number) => vi.setSystemTime(Date.now() + seconds * 1000);
-    try {
-      later(5);
-      expect(await seen(box, TOKEN)).toBe("[masked:API_TOKEN]");
-      box.write({
-        "api/.env": `API_TOKEN=${OTHER}`,
-        "p/.env": "A_TOKEN=near-the-top-1",
-        "p/99/src/.env": "B_TOKEN=far-down-2",
-      });
-      expect(await seen(box, `${OTHER} near-the-top-1`, "ls")).toBe("[masked:API_TOKEN] [masked:A_TOKEN]");
-      later(31);
-      expect(await seen(box, "far-down-2", "ls")).toBe("[masked:B_TOKEN]");
-      expect(filesHolding(box.root, OTHER)).toEqual([path.join(box.project, "api/.env")]);
-    } finally {
-      vi.useRealTimers();
-    }
+  test("as soon as a file appears or changes, however far down", async () => {
+    const box = await project(folders(150));
+    expect(await seen(box, TOKEN)).toBe("[masked:API_TOKEN]");
+    box.write({ "api/.env": `API_TOKEN=${OTHER}`, "p/99/src/.env": "B_TOKEN=far-down-2" });
+    expect(await seen(box, `${OTHER} far-down-2`, "ls")).toBe("[masked:API_TOKEN] [masked:B_TOKEN]");
+    expect(filesHolding(box.root, OTHER)).toEqual([path.join(box.project, "api/.env")]);
   });
 
   test("as soon as one is written into a file of settings that was there", async () => {
-    const folders = Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`p/${at}/a.js`, ""]));
-    const box = await project({ ...folders, ".envrc": "use nix\n" });
+    const box = await project({ ...folders(20), ".envrc": "use nix\n" });
     try {
       vi.setSystemTime(Date.now() + 5000);
       expect(await seen(box, OTHER)).toBe(OTHER);
@@ -197,25 +187,29 @@ describe("values are known", () => {
     }
   });
 
-  test.each(["a program", "a file tool", "the user"])(
-    "at once far down a large tree, if %s made the file",
-    async (who) => {
-      const box = await project(Object.fromEntries(Array.from({ length: 150 }, (_, at) => [`p/${at}/src/a.js`, ""])));
-      vi.setSystemTime(Date.now() + 5000);
-      onTestFinished(() => void vi.useRealTimers());
-      const file_path = path.join(box.project, "p/99/src/.env");
-      const call = { ...shellCall("./setup"), tool_use_id: "setup" };
-      const read = { ...result(OTHER), tool_use_id: "only-reads" };
-      await send(box, call);
-      box.write({ [file_path]: `B_TOKEN=${OTHER}` });
-      expect(await send(box, read)).toEqual({});
-      const written = { tool_name: "Write", tool_input: { file_path, content: "" }, tool_use_id: "write" };
-      if (who === "the user") await send(box, { hook_event_name: "UserPromptSubmit", prompt: "Go." });
-      else
-        await send(box, { ...result({}), ...(who === "a program" ? call : written), hook_event_name: "PostToolUse" });
-      expect((await send(box, read)).hookSpecificOutput.updatedToolOutput).toBe("[masked:B_TOKEN]");
-    },
-  );
+  test("in a large tree, which is searched again for each call that could show a new one", async () => {
+    const box = await project({ ...folders(600), "old.txt": "" });
+    vi.setSystemTime(Date.now() + 5000);
+    onTestFinished(() => void vi.useRealTimers());
+    const shown = async (value: string, call: object) =>
+      (await send(box, { ...result(value), tool_use_id: value, ...call })).hookSpecificOutput?.updatedToolOutput;
+    const read = (file: string) => ({ tool_name: "Read", tool_input: { file_path: path.join(box.project, file) } });
+    const shell = (command: string) => ({ tool_input: { command } });
+    await shown("nothing", {});
+    box.write({ "p/99/src/.env": `A_TOKEN=${OTHER}` });
+    // These cannot have shown it, so the tree is not searched for them.
+    for (const call of [read("old.txt"), shell("ls; head old.txt")]) expect(await shown(OTHER, call)).toBeUndefined();
+    const search = JSON.stringify(await send(box, shellCall("grep -r A_TOKEN p")));
+    expect(search).toContain("secret.search");
+
+    vi.useRealTimers();
+    await shown("nothing", {});
+    const calls = [read("server.log"), shell("sleep 5; tail server.log"), shell("ps ax"), { tool_name: "BashOutput" }];
+    for (const [at, call] of calls.entries()) {
+      box.write({ [`p/9${at}/src/.env`]: `B_TOKEN=far-down-${at}`, "server.log": `far-down-${at}` });
+      expect(await shown(`far-down-${at}`, call)).toBe("[masked:B_TOKEN]");
+    }
+  });
 
   test("and the user is told, once, of a file that cannot be read", async () => {
     const box = await project({ ".env": "A=1\n".repeat(300_000) });

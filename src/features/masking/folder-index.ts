@@ -20,9 +20,16 @@ interface Index {
   readonly listings: Readonly<Record<string, Listing>>;
 }
 
+/** The folders that a search has not looked at, and a time before which it knows all that happened in them. */
+export interface Unchecked {
+  readonly folders: number;
+  readonly since: number;
+}
+
 interface Found {
   readonly files: readonly string[];
   readonly isWhole: boolean;
+  readonly unchecked?: Unchecked;
 }
 
 /** The last search's result, with what shows that it still holds. It spares most events reading the index. */
@@ -48,7 +55,7 @@ export function findFiles(search: Search): Found {
   const now = Date.now();
   const summaryFile = `${search.indexFile}.summary`;
   const last = recall<Summary>(summaryFile, search);
-  const isThorough = search.isThorough || !last || Math.abs(now - last.thoroughAt) > THOROUGH_EVERY_MS;
+  const isThorough = search.isThorough || !last || now < last.thoroughAt || now - last.thoroughAt > THOROUGH_EVERY_MS;
   if (!isThorough && last.nearest.every(([folder, changed]) => changeOf(`${search.root}/${folder}`) === changed))
     return last;
 
@@ -67,9 +74,13 @@ export function findFiles(search: Search): Found {
   const found = { files, isWhole: queue.length <= MOST_FOLDERS };
   if (queue.length < FEWEST_INDEXED) return found;
   const nearest = queue.slice(0, NEAREST_FOLDERS).map((folder) => [folder, listings[folder]?.[0] ?? -1] as const);
-  keep<Index>(search.indexFile, search, { listings });
-  keep<Summary>(summaryFile, search, { ...found, thoroughAt: isThorough ? now : last.thoroughAt, nearest });
-  return found;
+  const thoroughAt = isThorough ? now : last.thoroughAt;
+  const folders = queue.length - nearest.length;
+  const unchecked = folders > 0 ? { folders, since: thoroughAt - SETTLED_MS } : undefined;
+  if (queue.some((folder) => listings[folder] !== index?.listings[folder]))
+    keep<Index>(search.indexFile, search, { listings });
+  keep<Summary>(summaryFile, search, { ...found, unchecked, thoroughAt, nearest });
+  return isThorough ? found : { ...found, unchecked };
 }
 
 function refreshed(

@@ -7,6 +7,7 @@ import { Masker } from "../../secrets/masker.js";
 import { settingsIn } from "../../secrets/settings.js";
 import { readText, statOf } from "../../system/store/read.js";
 import type { PolicySite } from "../feature.js";
+import type { Unchecked } from "./folder-index.js";
 import { findSecretFiles, type SecretFiles } from "./secret-files.js";
 
 const MOST_FILES = 500;
@@ -28,6 +29,8 @@ export interface KnownSecrets {
   readonly masker: Masker;
   /** What could not be read, and so cannot be masked. */
   readonly gaps: readonly string[];
+  /** Where a new secret file may lie unseen. */
+  readonly unchecked?: Unchecked;
 }
 
 /** Each event finds its project anew, so this never outlasts one. */
@@ -42,6 +45,12 @@ export function knownSecrets(site: PolicySite): KnownSecrets {
 /** For when a secret file may have just been made: it is found however deep it lies. */
 export function refreshSecrets(site: PolicySite): void {
   known.set(site.project, readSecrets(site, true));
+}
+
+/** For a call that goes through a whole tree itself. */
+export function allSecrets(site: PolicySite): KnownSecrets {
+  if (knownSecrets(site).unchecked) refreshSecrets(site);
+  return knownSecrets(site);
 }
 
 /** The masker for all that Hookline stores, shows or sends. */
@@ -82,7 +91,13 @@ function readSecrets(site: PolicySite, isThorough: boolean): KnownSecrets {
     }
   }
   const variables = credentialsInEnvironment(site.env);
-  return { files, variables, masker: new Masker([...credentials.flat(), ...variables]), gaps };
+  return {
+    files,
+    variables,
+    masker: new Masker([...credentials.flat(), ...variables]),
+    gaps,
+    unchecked: found.unchecked,
+  };
 }
 
 /** The guard and the log rely on the masker, and must not fail with it. */

@@ -15,6 +15,8 @@ import { noteVariables } from "./variables.js";
 
 const RULE = "masking";
 const MOST_NAMED = 8;
+/** So many are looked at sooner than a call is analysed. */
+const FEW_FOLDERS = 1000;
 const ADDS_FILE = /\*\*\* (?:Add File|Move to):/;
 const LISTS_ENVIRONMENT = /(?:^|[\s;&|("'])(?:env|printenv|set|export(?: -p)?|declare -[px]+) {0,8}(?:$|[\n|;&)"'])/;
 
@@ -24,7 +26,17 @@ export async function run(event: Event, context: FeatureContext): Promise<Verdic
     noteVariables(context);
     return {};
   }
-  return context.capabilities.confirmsEdits && isFileEdit(event.call) ? {} : maskResult(event, context);
+  if (context.capabilities.confirmsEdits && isFileEdit(event.call)) return {};
+  if (await mayShowNewSecret(event, context)) refreshSecrets(context);
+  return maskResult(event, context);
+}
+
+/** Another program can make a secret file at any time, and pass its values on, as into a log. */
+async function mayShowNewSecret({ call }: EventOf<"PostToolUse">, context: FeatureContext): Promise<boolean> {
+  const { unchecked } = knownSecrets(context);
+  if (!unchecked) return false;
+  if (unchecked.folders <= FEW_FOLDERS) return true;
+  return !(await import("./old-text.js")).showsOnlyTextFrom(unchecked.since, call, context);
 }
 
 /** Before a prompt the user may have made one. A call may have made or named one. */

@@ -10,7 +10,7 @@ import type { PolicySite } from "../feature.js";
 import { dependsOnContent } from "../guard/credentials/places.js";
 import { AGENT_LOGINS } from "../guard/secrets.js";
 import { secretTest } from "../secrets.js";
-import { findFiles, MOST_FOLDERS } from "./folder-index.js";
+import { findFiles, MOST_FOLDERS, type Unchecked } from "./folder-index.js";
 
 /** Full of other people's files, or of copies. */
 const SKIPPED = new Set(
@@ -32,6 +32,7 @@ export interface SecretFiles {
   readonly files: readonly string[];
   /** Why some may be missing. */
   readonly gaps: readonly string[];
+  readonly unchecked?: Unchecked;
 }
 
 /** The secret files of the project, those that the policy names elsewhere, and those in the usual places at home. */
@@ -72,7 +73,7 @@ export function findSecretFiles(site: PolicySite, isThorough: boolean): SecretFi
     }),
   ];
   const gaps = own.isWhole ? [] : [`secret files past the first ${MOST_FOLDERS} folders of ${project.root}`];
-  return { files: [...new Set(files)], gaps };
+  return { files: [...new Set(files)], gaps, unchecked: own.unchecked };
 }
 
 /** The paths outside the project that `secret` names, each as far as its first wildcard. */

@@ -5,7 +5,7 @@ import { askGit, git } from "../../../system/git.js";
 import { readText, statOf } from "../../../system/store/read.js";
 import { commitBy, siteOfRun } from "../../checks/before-command/commit.js";
 import type { PolicySite } from "../../feature.js";
-import { maskerFor } from "../../masking/known-secrets.js";
+import { allSecrets } from "../../masking/known-secrets.js";
 import { secretTest } from "../../secrets.js";
 import { type GuardFinding, quoted } from "../finding.js";
 
@@ -54,7 +54,7 @@ async function leakIn(
     if ((await committedText(file)) === undefined) return about(file, "It is a secret file.");
   }
 
-  const masker = maskerFor(site);
+  const { masker } = allSecrets(site);
   if (masker.credentials.length === 0) return undefined;
   const added = staged.length > 0 ? addedLines(await git(STAGED_CHANGES, place)) : new Map<string, string>();
   const workingText = (file: string) => {

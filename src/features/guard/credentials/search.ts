@@ -7,7 +7,7 @@ import { isHarmless } from "../../../secrets/credentials.js";
 import type { Masker } from "../../../secrets/masker.js";
 import { assignmentsIn } from "../../../secrets/settings.js";
 import type { PolicySite } from "../../feature.js";
-import { knownSecrets } from "../../masking/known-secrets.js";
+import { allSecrets } from "../../masking/known-secrets.js";
 import { aboutTouch, type GuardFinding } from "../finding.js";
 import { isEnvFile } from "../secrets.js";
 import { isIgnored, isTracked } from "./git-standing.js";
@@ -22,7 +22,7 @@ export async function searchFinding(
   if (runs.some(({ program, args }) => program === "git" && args.includes("grep")))
     trees.push(slashed(site.project.root));
   if (trees.length === 0) return undefined;
-  const { files, masker } = knownSecrets(site);
+  const { files, masker } = allSecrets(site);
   const watched = files
     .map((file): WatchedFile => ({ path: slashed(file.path), lines: file.text.split(/\r?\n/) }))
     .filter((file) => trees.some((tree) => isWithin(file.path, tree)));
