@@ -1,4 +1,5 @@
 import vm from "node:vm";
+import { codeOf } from "../model/errors.js";
 import type { Options } from "./options.js";
 import { isKnown, UNKNOWN } from "./unknown.js";
 
@@ -28,12 +29,13 @@ export interface LineSearch {
   readonly options: Options;
 }
 
-/** What a search prints of `lines`, context included. Undefined where that cannot be told. */
+/** What a search prints of `lines`, context included: all, if the time runs out. Undefined for an unknown pattern. */
 export function linesFound(search: LineSearch, lines: readonly string[]): string[] | undefined {
   const { options } = search;
   const inverts = options.has("-v --invert-match");
   const matches = matchesOf(search, lines);
   if (!matches) return undefined;
+  if (matches === "late") return [...lines];
   if (options.has("-o --only-matching"))
     return lines.flatMap((line, at) => (isKnown(line) ? (matches[at] ?? []) : UNKNOWN));
 
@@ -47,7 +49,7 @@ export function linesFound(search: LineSearch, lines: readonly string[]): string
   return lines.filter((_, at) => isPrinted[at]);
 }
 
-function matchesOf(search: LineSearch, lines: readonly string[]): (string[] | null)[] | undefined {
+function matchesOf(search: LineSearch, lines: readonly string[]): (string[] | null)[] | "late" | undefined {
   const { patterns, options } = search;
   const isFollowed = (pattern: string) => isKnown(pattern) && pattern.length <= LONGEST_PATTERN;
   if (patterns.length === 0 || !patterns.every(isFollowed) || options.has("-f --file")) return undefined;
@@ -55,8 +57,8 @@ function matchesOf(search: LineSearch, lines: readonly string[]): (string[] | nu
     const expression = expressionOf(search);
     const match = () => lines.map((line) => line.match(expression));
     return vm.runInNewContext("match()", { match }, { timeout: MATCHING_MS });
-  } catch {
-    return undefined;
+  } catch (error) {
+    return codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? "late" : undefined;
   }
 }
 

@@ -5,3 +5,6 @@ export const SHELL_DEPTH_LIMIT = 64;
 
 /** A command that is too large or too deeply nested to be read. */
 export class LimitError extends UserError {}
+
+/** The time has run out. Unlike the other limits, that says nothing about the input. */
+export class DeadlineError extends LimitError {}

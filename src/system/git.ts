@@ -52,8 +52,8 @@ export interface GitOptions {
 
 /** `no` is git's answer, as to `check-ignore`. `unknown`: it is missing, too slow, or cannot read the repository. */
 export type GitAnswer =
-  | { readonly kind: "yes"; readonly stdout: string }
-  | { readonly kind: "no" | "unknown"; readonly stdout: string; readonly cause: string };
+  | { readonly kind: "yes"; readonly stdout: string; readonly isLate?: false }
+  | { readonly kind: "no" | "unknown"; readonly stdout: string; readonly cause: string; readonly isLate?: boolean };
 
 /** Runs git on the repository at `cwd`, without the programs that this repository's settings name. Never rejects. */
 export async function askGit([command = "", ...rest]: readonly string[], options: GitOptions): Promise<GitAnswer> {
@@ -104,5 +104,6 @@ async function start(args: readonly string[], settings: readonly string[], optio
   const { ending, stdout, stderr } = await runProcess("git", ["-C", cwd, ...flags, ...args], outside);
   if (ending.kind === "exit" && ending.code === 0) return { kind: "yes", stdout };
   const kind = ending.kind === "exit" && ending.code < FIRST_FATAL_CODE ? "no" : "unknown";
-  return { kind, stdout, cause: `git ${args[0]} ${describeEnding(ending)}. ${stderr}`.trim() };
+  const cause = `git ${args[0]} ${describeEnding(ending)}. ${stderr}`.trim();
+  return { kind, stdout, cause, isLate: ending.kind === "timeout" };
 }

@@ -71,7 +71,6 @@ describe("a search of a tree", () => {
       "grep -rho 'API_[A-Z]*' .",
       "grep -rn TOKEN . | wc -l",
       "grep -rn TOKEN . | grep -v '\\.env'",
-      "grep -rE '(.*)*(.*)*(.*)*!' .",
       "rg TOKEN",
       "rg --hidden TOKEN",
       "rg -uu TOKEN -g '!.env'",

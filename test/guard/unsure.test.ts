@@ -87,3 +87,29 @@ test("where the disk ignores case, so do the store and the places of credentials
   };
   expect(await box.outcomes(expected)).toEqual(expected);
 });
+
+test("wherever the time runs out, a harmful script does not pass", async () => {
+  const box = await guarded("");
+  box.write({ "a.sh": "echo a\nsh b.sh\n", "b.sh": "echo b\ngit reset --hard\n" });
+  const outcomes: string[] = [];
+  for (let last = 1; outcomes.at(-1) !== "git.reset-hard" && last < 200; last++) {
+    let readings = 0;
+    box.clock.now = () => (readings++ < last ? 0 : 11_000);
+    outcomes.push(await box.outcome("sh a.sh"));
+  }
+  expect([...new Set(outcomes)].filter((each) => each !== "guard.limit")).toEqual(["guard.unsure", "git.reset-hard"]);
+}, 60_000);
+
+test("a command that may be an alias is asked about if git does not say", async () => {
+  const box = await guarded("");
+  expect(await box.outcome("mkdir new && cd new && git lfs install")).toBe("pass");
+  box.write({ ".git/config": "[damaged" });
+  const expected = { "git nuke": "guard.unsure", "git status": "pass" };
+  expect(await box.outcomes(expected)).toEqual(expected);
+});
+
+test("a pattern that takes too long may match any line", async () => {
+  const box = await guarded("");
+  box.write({ "api/.env": `A_TOKEN=${"a1".repeat(30)}\n` });
+  expect(await box.outcome("grep -rE '(.*.*)*#|A_TOKEN' api")).toBe("secret.search");
+});

@@ -19,7 +19,8 @@ export async function guarded(policy: string = SETTING.policy, files: Files = {}
   box.write(SETTING.uncommitted);
   // The clock stands still, so that a busy machine cannot change a verdict.
   const start = Date.now();
-  const place = { ...placeOf(box), now: () => start };
+  const clock = { now: () => start };
+  const place = { ...placeOf(box), now: () => clock.now() };
 
   async function tool(name: string, input: object) {
     const call = readCall(COMMON_TOOLS, { name, input, cwd: box.project, otherwise: mcpActionOf(name) }, "posix");
@@ -37,5 +38,5 @@ export async function guarded(policy: string = SETTING.policy, files: Files = {}
     for (const command of Object.keys(expected)) actual[command] = await outcome(command);
     return actual;
   }
-  return { ...box, tool, shell, outcome, outcomes };
+  return { ...box, clock, tool, shell, outcome, outcomes };
 }

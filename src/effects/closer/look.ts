@@ -9,9 +9,7 @@ import { Flow } from "./flow.js";
 import { Slips } from "./slips.js";
 import { type Origin, Trail } from "./trail.js";
 
-/** What has not been reached by then is too large to follow. It leaves the guard time to judge the rest. */
-const LOOK_MS = 4000;
-/** For each script that the call starts, so that an endless one leaves time for the next. */
+/** For each script that the call starts, with all that it starts in turn. The rest of it is too large to follow. */
 const MOST_NODES = 20_000;
 
 export interface CloserLook {
@@ -31,32 +29,30 @@ export interface Question {
   readonly now: () => number;
 }
 
-/** The walk cannot wait for a module, so it is repeated when it has met a file whose reader was not loaded. */
+/**
+ * Throws a `LimitError` if the time runs out, or the call's own text cannot be followed to its end.
+ * The walk cannot wait for a module, so it is repeated when it has met a file whose reader was not loaded.
+ */
 export async function lookCloser(question: Question): Promise<CloserLook> {
-  const deadline = question.now() + LOOK_MS;
   const loadReader = async () => (await import("../scripts/reader.js")).readScript;
   let reader = question.first.leftOut.has("script") ? await loadReader() : undefined;
   let yaml: Surround["yaml"];
   for (;;) {
-    const { look, needs } = lookOnce(question, deadline, reader, yaml);
+    const { look, needs } = lookOnce(question, reader, yaml);
     if (!reader && needs.has("script")) reader = await loadReader();
     else if (!yaml && needs.has("yaml")) yaml = (await import("../../documents/yaml.js")).readYaml;
     else return look;
   }
 }
 
-function lookOnce(
-  { first, trace, handedAt, now }: Question,
-  deadline: number,
-  reader?: ScriptReader,
-  yaml?: Surround["yaml"],
-) {
+function lookOnce({ first, trace, handedAt, now }: Question, reader?: ScriptReader, yaml?: Surround["yaml"]) {
   let nodes = 0;
   const descent: Descent = {
     script: followScript,
     node(node, scope, _walk, stdin) {
       nodes = trail.here.file ? nodes + 1 : 0;
-      if (nodes > MOST_NODES || now() > deadline) throw new LimitError("its scripts take too long to follow");
+      if (nodes > MOST_NODES) throw new LimitError("the script is too large to follow");
+      first.keepDeadline();
       return flow.follow(node, scope, stdin);
     },
     program(argv, scope, _walk, stdin, assigned) {
@@ -87,11 +83,7 @@ function lookOnce(
   const slips = new Slips(walk, trail);
   const flow = new Flow(walk, trail, slips);
   const surround: Surround = { trail, yaml, texts: new Map(), running: new Set(), needs: new Set() };
-  try {
-    trace(walk);
-  } catch (error) {
-    if (!(error instanceof LimitError)) throw error;
-  }
+  trace(walk);
   trail.mark();
   const { runs, touches, queries } = walk;
   const look: CloserLook = {

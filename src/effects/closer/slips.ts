@@ -14,6 +14,9 @@ const FILLS_ENVIRONMENT = "direnv mise aws-vault op doppler infisical chamber ra
 
 /** Takes a call as it would really go: a missing folder is not entered, and a variable that nothing sets is empty. */
 export class Slips {
+  /** Those among the first `seen` runs that fill the environment. A script asks for each of its variables. */
+  private readonly launchers: Run[] = [];
+  private seen = 0;
   private failed: { readonly scope: ShellScope; readonly from: string; readonly slip: Slip } | undefined;
 
   constructor(
@@ -23,7 +26,7 @@ export class Slips {
 
   /** Whether no program has run yet that may have made files unseen. */
   isDiskKnown(): boolean {
-    return this.earlierPrograms().length === 0;
+    return !this.walk.runs.some(this.isEarlierProgram);
   }
 
   isEmpty(name: string, scope: ShellScope): boolean {
@@ -70,11 +73,14 @@ export class Slips {
   }
 
   private isFilledByLauncher(): boolean {
-    return this.earlierPrograms().some(({ program }) => isOneOf(program, FILLS_ENVIRONMENT));
+    const { runs } = this.walk;
+    this.launchers.push(...runs.slice(this.seen).filter(({ program }) => isOneOf(program, FILLS_ENVIRONMENT)));
+    this.seen = runs.length;
+    return this.launchers.some(this.isEarlierProgram);
   }
 
   private slipInto(folder: string): Slip | undefined {
-    const earlier = this.earlierPrograms();
+    const earlier = this.walk.runs.filter(this.isEarlierProgram);
     const name = nameOf(folder);
     // As in `npx create-app shop; cd shop`.
     const mayBeMade = earlier.some(({ args }) => args.some((arg) => arg.includes(name)));
@@ -82,10 +88,6 @@ export class Slips {
     return { kind: "folder", name: folder, isSure: earlier.length === 0 };
   }
 
-  private earlierPrograms(): Run[] {
-    const { starters } = this.trail.here;
-    return this.walk.runs.filter(
-      (run) => !run.isTransparent && !isOneOf(run.program, MAKES_NOTHING) && !starters.includes(run),
-    );
-  }
+  private readonly isEarlierProgram = (run: Run): boolean =>
+    !run.isTransparent && !isOneOf(run.program, MAKES_NOTHING) && !this.trail.here.starters.includes(run);
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import type { Document } from "../../documents/located.js";
 import { attempt } from "../../model/errors.js";
-import { LimitError } from "../../shell/limits.js";
+import { DeadlineError, LimitError } from "../../shell/limits.js";
 import type { Origin, Trail } from "../closer/trail.js";
 import { childOf, joined, parentOf } from "../paths.js";
 import { isInstalled } from "../program-name.js";
@@ -78,7 +78,7 @@ export class Inside {
     return this.surround.yaml?.(text);
   }
 
-  /** Follows a script, or a task in one, unless that is what started it. What is past a limit is left out. */
+  /** Follows a script, or a task in one, unless that is what started it. What is too large is left out. */
   enter<Result>(file: string, task: string, work: () => Result, more: Partial<Origin> = {}): Result | undefined {
     const { trail, running } = this.surround;
     const { walk, run } = this.call;
@@ -97,7 +97,7 @@ export class Inside {
         return result;
       });
     } catch (error) {
-      if (error instanceof LimitError) return undefined;
+      if (error instanceof LimitError && !(error instanceof DeadlineError)) return undefined;
       throw error;
     } finally {
       running.delete(key);

@@ -1,5 +1,5 @@
 import type { Access } from "../../model/effect.js";
-import { LimitError, SHELL_DEPTH_LIMIT } from "../../shell/limits.js";
+import { DeadlineError, LimitError, SHELL_DEPTH_LIMIT } from "../../shell/limits.js";
 import type { Node } from "../../shell/syntax.js";
 import type { Language } from "../action.js";
 import type { Manner, Query, Run, Sweep, Touch } from "../analysis.js";
@@ -146,7 +146,7 @@ export class Walk {
 
   keepDeadline(): void {
     if (this.now() > this.deadline) {
-      throw new LimitError(`it could not be followed within the deadline of ${DEADLINE_SECONDS} seconds`);
+      throw new DeadlineError(`it could not be followed within the deadline of ${DEADLINE_SECONDS} seconds`);
     }
   }
 

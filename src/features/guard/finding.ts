@@ -29,7 +29,7 @@ export interface GuardFinding {
   readonly atStake?: string;
   /** It is about something in a folder that would go whole, so a finding about the folder says more. */
   readonly isIncidental?: boolean;
-  /** These replace the rule's own. */
+  /** These replace the rule's own decision and advice. */
   readonly decision?: "ask" | "deny";
   readonly reason?: string;
   /** Follows the rule's own advice. */
@@ -44,6 +44,11 @@ export function idOf({ id, rule }: GuardFinding): string {
 
 export function aboutRun(rule: GuardFinding["rule"], run: Run): GuardFinding {
   return { rule, run, subject: quoted([run.program, ...run.args].join(" ")) };
+}
+
+/** For a part of the call that could not be judged at all. */
+export function unjudged(subject: string, doubt: string): GuardFinding {
+  return { rule: "guard.unsure", subject, doubt, reason: "Try again, with one command in each call, or ask the user." };
 }
 
 export function aboutTouch(

@@ -2,7 +2,7 @@ import { analyse, analyseAnew } from "../../agents/effects.js";
 import { type Analysis, type Run, subcommandOf } from "../../effects/index.js";
 import { isOneOf } from "../../effects/options.js";
 import { slashed } from "../../effects/paths.js";
-import type { ToolCall } from "../../model/tool-call.js";
+import { isFileEdit, type ToolCall } from "../../model/tool-call.js";
 import type { Verdict } from "../../model/verdict.js";
 import type { Policy } from "../../policy/policy.js";
 import { LimitError } from "../../shell/limits.js";
@@ -12,7 +12,7 @@ import { rulesBrokenBy } from "./commands/table.js";
 import { easeEnvFile } from "./credentials/env-files.js";
 import { credentialFindings } from "./credentials/findings.js";
 import { queryFindings } from "./databases.js";
-import { aboutRun, type GuardFinding, idOf } from "./finding.js";
+import { aboutRun, type GuardFinding, idOf, unjudged } from "./finding.js";
 import { forgeryFindings } from "./forgery.js";
 import { gitAliasesFor } from "./git-aliases.js";
 import { Losses } from "./losses.js";
@@ -46,10 +46,11 @@ export type IsSaved = (paths: readonly string[]) => Promise<boolean>;
 export async function judge(call: ToolCall, site: PolicySite, isSaved?: IsSaved): Promise<GuardJudgement> {
   try {
     const written = analyse(call, site);
-    const gitAliases = await gitAliasesFor(written.runs, site);
+    const { gitAliases, doubt } = await gitAliasesFor(written.runs, site);
     const aliased = gitAliases ? { ...site, gitAliases } : site;
     const analysis = gitAliases ? analyseAnew(call, aliased) : written;
-    const judgement = await judgeAnalysed(call, analysis, withNearbyGuards(aliased, analysis));
+    const doubts = doubt ? [unjudged("A git alias", doubt)] : [];
+    const judgement = await judgeAnalysed(call, analysis, withNearbyGuards(aliased, analysis), doubts);
     return isSaved ? await excusedIfSaved(judgement, isSaved) : judgement;
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
@@ -67,19 +68,27 @@ async function excusedIfSaved(judgement: GuardJudgement, isSaved: IsSaved): Prom
   return { ...judgement, findings: [], verdict: { notices: [notice] } };
 }
 
-async function judgeAnalysed(call: ToolCall, analysis: Analysis, site: PolicySite): Promise<GuardJudgement> {
+async function judgeAnalysed(
+  call: ToolCall,
+  analysis: Analysis,
+  site: PolicySite,
+  doubts: readonly GuardFinding[],
+): Promise<GuardJudgement> {
   const rules = ownRules(site.policy);
   const canBeLifted = (finding: GuardFinding) =>
     isLiftable(finding, site.policy) && !finding.source && !NEVER_LIFTED_BY_RULES.includes(finding.rule);
-  const plain = await builtInFindings(call, analysis, site);
+  const own = ownFindings(call, analysis, rules);
+  const plain = await plainFindings(call, analysis, site);
   const isAllowed = (finding: GuardFinding) =>
     (canBeLifted(finding) && isLifted(finding, call, rules, site)) ||
     finding.starters?.some((run) => isLifted({ ...finding, run, touch: undefined }, call, rules, site));
   const { beneath, policy } = await findingsBeneath(call, analysis, plain, site);
-  const builtIn = [...plain, ...beneath].filter((each) => !isAllowed(each));
+  const builtIn = [...plain, ...beneath, ...doubts].filter(
+    (each) => !isAllowed(each) && (each.rule !== "guard.unsure" || isOn(each.rule, site.policy)),
+  );
   const weight = (finding: GuardFinding) =>
     (decisionOf(finding) === "deny" ? 4 : 0) + (finding.isIncidental ? 0 : isLiftable(finding, site.policy) ? 1 : 2);
-  const findings = [...ownFindings(call, analysis, rules), ...builtIn].sort((a, b) => weight(b) - weight(a));
+  const findings = [...own, ...builtIn].sort((a, b) => weight(b) - weight(a));
   const [first] = findings;
   if (first) return { analysis, policy, findings, verdict: verdictOf(first, findings, site.policy) };
   const approval: Verdict = {
@@ -112,6 +121,13 @@ async function findingsBeneath(call: ToolCall, analysis: Analysis, plain: readon
     isLiftable: (finding) => isLiftable(finding, site.policy),
   });
   return { beneath, policy: widened.policy };
+}
+
+async function plainFindings(call: ToolCall, analysis: Analysis, site: PolicySite): Promise<GuardFinding[]> {
+  const findings = await builtInFindings(call, analysis, site);
+  if (!isFileEdit(call) || !findings.some(({ rule }) => rule === "self.config")) return findings;
+  const { withoutOtherHooks } = await import("./other-hooks.js");
+  return withoutOtherHooks(findings, call, site, async (hook) => (await judge(hook, site)).findings.length === 0);
 }
 
 async function builtInFindings(
@@ -194,7 +210,9 @@ function verdictOf(finding: GuardFinding, all: readonly GuardFinding[], policy: 
   const explanation =
     rule === "guard.rule"
       ? `${subject} matches the policy's rule for "${source?.entry}".\n${finding.reason ?? "Ask the user how to go on."}`
-      : [`${subject} ${RULES[rule].reason}${cause}.`, RULES[rule].instead, finding.detail].filter(Boolean).join("\n");
+      : [`${subject} ${RULES[rule].reason}${cause}.`, finding.reason ?? RULES[rule].instead, finding.detail]
+          .filter(Boolean)
+          .join("\n");
   const liftable = all.every((each) => decisionOf(each) !== decision || isLiftable(each, policy));
   return { decision, rule: idOf(finding), reason: `${opening} (${idOf(finding)}): ${explanation}`, liftable };
 }

@@ -216,9 +216,9 @@ export const RULES = {
     asks: true,
   },
   "guard.unsure": {
-    stops: "A delete or a change that may cost work or reach a protected path, where git or a limit keeps the guard from telling",
+    stops: "A call that may cost work or reach a protected path, where git or a limit keeps the guard from telling",
     example: undefined,
-    reason: "may hold uncommitted work or a protected file, and the guard cannot tell",
+    reason: "may cost work or reach a protected file, and the guard cannot tell",
     instead: "Name a smaller folder or single files, or ask the user.",
     asks: true,
   },
@@ -239,7 +239,7 @@ export const RULES = {
     isFixed: true,
   },
   "self.config": {
-    stops: "Changing a Hookline policy, a script that it names, or an agent's hook files; an agent's own flags and commands that switch hooks off",
+    stops: "Changing a Hookline policy, a script that it names, or an agent's hook files, but for other hooks in them; an agent's own flags and commands that switch hooks off",
     example: { edit: "hookline.toml" },
     reason: "decides which hooks run and what they allow",
     instead: "Tell the user what you want to change, and why.",

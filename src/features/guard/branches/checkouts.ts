@@ -57,10 +57,16 @@ export class Checkouts {
     this.switched.set(worktree.cwd, { now: branch, before: UNKNOWN });
   }
 
-  /** Whether `git checkout NAME` would go to a branch, and not to a file or a commit. */
-  async isBranch(name: string, place: Place): Promise<boolean> {
+  /** Whether `git checkout NAME` would go to a branch, and not to a file or a commit. Undefined if git is too slow. */
+  async isBranch(name: string, place: Place): Promise<boolean | undefined> {
     if (name === "-" || name === "@{-1}" || !isKnown(name)) return true;
-    const { kind, stdout } = await this.ask(place, "for-each-ref", `refs/heads/${name}`, `refs/remotes/*/${name}`);
+    const { kind, stdout, isLate } = await this.ask(
+      place,
+      "for-each-ref",
+      `refs/heads/${name}`,
+      `refs/remotes/*/${name}`,
+    );
+    if (isLate) return undefined;
     const wasMade = [...this.switched.values()].some(({ now, before }) => name === now || name === before);
     return kind === "unknown" || wasMade || stdout.split("\n").some((line) => line.endsWith(`/${name}`));
   }
@@ -97,7 +103,7 @@ export class Checkouts {
     return kind === "yes" ? stdout.trim() : UNKNOWN;
   }
 
-  private async ask({ cwd, host }: Place, ...args: string[]): Promise<Pick<GitAnswer, "kind" | "stdout">> {
+  private async ask({ cwd, host }: Place, ...args: string[]): Promise<Pick<GitAnswer, "kind" | "stdout" | "isLate">> {
     if (host || !isKnown(cwd)) return { kind: "unknown", stdout: "" };
     const existing = this.added.get(this.keyOf({ cwd })) ?? cwd;
     return askGit(args, { cwd: existing, env: this.site.env, timeoutMs: GIT_TIMEOUT_MS });

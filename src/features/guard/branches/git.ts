@@ -52,7 +52,8 @@ async function followSwitch(name: string, options: Options, place: Place, checko
   if (options.has("-d --detach")) return checkouts.switchTo("", place);
   if (!target || paths.length > 0 || options.separator === 0) return;
   if (isTracking) return checkouts.switchTo(target.replace(/^[^/]+\//, ""), place);
-  if (name === "switch" || (await checkouts.isBranch(target, place))) await checkouts.switchTo(target, place);
+  const isBranch = name === "switch" || (await checkouts.isBranch(target, place));
+  if (isBranch !== false) await checkouts.switchTo(isBranch ? target : UNKNOWN, place);
 }
 
 function followNewWorktree(folder: string, options: Options, place: Place, checkouts: Checkouts): void {

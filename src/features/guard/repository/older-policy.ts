@@ -68,18 +68,20 @@ function entersWorktree({ program, args, cwd, host }: Run, { project, approval }
   return projectLayers(site.policy.known, there, site.roots).approval?.trustedAt === approval.trustedAt;
 }
 
-/** Whether the policy and its bases would say what the approval does, once the command has run. */
+/** Whether the policy and its bases would say what the approval does, once the command has run. Also true if git cannot tell. */
 async function bringsBack(git: GitRun, { project, approval }: Looser, { policy }: PolicySite): Promise<boolean> {
   const { name, paths = [] } = sourceOf(git) ?? {};
-  const commit = name && isWithin(slashed(project.root), git.top) ? await commitNamed(name, git) : undefined;
-  if (!commit) return false;
+  if (!name || !isKnown(name) || !isWithin(slashed(project.root), git.top)) return false;
+  const commit = await commitNamed(name, git);
+  if (!commit) return commit === undefined;
   for (const { file, parsed } of sourcesOf(policy.known, approval, path.join(project.root, POLICY_FILE))) {
     const isTaken = isWithin(slashed(file), git.top) && isPicked(slashed(file), paths, git);
     const local = pathFrom(git.top, slashed(file));
     const answer = isTaken ? await git.ask("cat-file", "blob", `${commit}:${local}`) : undefined;
     // What git does not track, such as a package, stays as it is.
-    const isTracked = answer && answer.kind !== "yes" && (await git.ask("ls-files", "--", local)).stdout !== "";
-    const text = answer?.kind === "yes" ? answer.stdout : isTracked ? "" : attempt(() => readText(file));
+    const listed = answer && answer.kind !== "yes" ? await git.ask("ls-files", "--", local) : undefined;
+    if (listed?.kind === "unknown" || answer?.isLate) return true;
+    const text = answer?.kind === "yes" ? answer.stdout : listed?.stdout ? "" : attempt(() => readText(file));
     const { sections } = parseRemembered(policy.known, (text ?? "").replace(/^\uFEFF/, ""), file);
     if (JSON.stringify(sections) !== JSON.stringify(parsed.sections)) return false;
   }

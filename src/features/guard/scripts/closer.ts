@@ -6,7 +6,7 @@ import type { Analysis } from "../../../effects/index.js";
 import type { ToolCall } from "../../../model/tool-call.js";
 import { LimitError } from "../../../shell/limits.js";
 import type { PolicySite } from "../../feature.js";
-import { type GuardFinding, quoted } from "../finding.js";
+import { type GuardFinding, quoted, unjudged } from "../finding.js";
 import { handedAt } from "./handed.js";
 import type { Judging } from "./in-scripts.js";
 
@@ -18,13 +18,22 @@ export async function closerFindings(
   site: PolicySite & { readonly now?: () => number },
   judging: Judging,
 ): Promise<GuardFinding[]> {
-  const look = await lookCloser({
-    first,
-    trace: (walk) => retrace(call, site, walk),
-    handedAt: (run) => handedAt(run, site),
-    now: site.now ?? Date.now,
-  });
-  const found = (await judging.findingsIn(narrowed(look)).catch(passPastLimit)).flatMap((finding) => {
+  try {
+    const look = await lookCloser({
+      first,
+      trace: (walk) => retrace(call, site, walk),
+      handedAt: (run) => handedAt(run, site),
+      now: site.now ?? Date.now,
+    });
+    return await findingsOf(look, plain, site, judging);
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    return [unjudged("What this call starts", error.message)];
+  }
+}
+
+async function findingsOf(look: CloserLook, plain: readonly GuardFinding[], site: PolicySite, judging: Judging) {
+  const found = (await judging.findingsIn(narrowed(look))).flatMap((finding) => {
     const origin = look.originOf(finding.touch ?? finding.run ?? finding);
     return origin ? { finding, origin } : [];
   });
@@ -39,12 +48,6 @@ export async function closerFindings(
       ? await (await import("./in-scripts.js")).countedInScripts(inScripts, look, site, judging)
       : [];
   return [...inCall, ...counted].map(({ finding, origin }) => explained(finding, origin));
-}
-
-/** Scripts that are too large to judge in time pass. */
-function passPastLimit(error: unknown): GuardFinding[] {
-  if (error instanceof LimitError) return [];
-  throw error;
 }
 
 /** The steps that the plain walk has not already shown as they are. */

@@ -45,11 +45,12 @@ export async function countedInScripts(
     found.flatMap(({ finding }) => (finding.isIncidental && finding.rule === "self.files" ? finding.touch : [])),
   );
   for (const { finding, origin } of found) {
+    analysis.keepDeadline();
+    if (!judging.isCertain(finding) || !isHarm(finding, origin, analysis)) continue;
     const { file = "", starters } = origin;
     const text = texts.get(file) ?? "";
     const lines = text.split("\n");
     const line = origin.line ?? lineOfStatement(finding, lines, analysis);
-    if (!judging.isCertain(finding) || !isHarm(finding, origin, analysis)) continue;
     const earlierText = lines.slice(0, (line ?? 1) - 1).join("\n");
     if (finding.rule === "database.destroy" && dropsItsOwn(finding.run, analysis, earlierText)) continue;
 
