@@ -1,17 +1,12 @@
 // Memory's search, built from the source.
 import path from "node:path";
-import { build } from "esbuild";
+import { build } from "rolldown";
 
-const { outputFiles } = await build({
-  stdin: {
-    contents: 'export * from "./rank.js"; export * from "./relevance.js";',
-    resolveDir: path.resolve(import.meta.dirname, "../../src/features/memory/search"),
-  },
-  bundle: true,
-  format: "esm",
-  write: false,
-});
+async function load(name) {
+  const input = path.resolve(import.meta.dirname, "../../src/features/memory/search", name);
+  const { output } = await build({ input, write: false });
+  return import(`data:text/javascript,${encodeURIComponent(output[0].code)}`);
+}
 
-export const { rank, rankInContext, relevantEntries } = await import(
-  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
-);
+export const { rank, rankInContext } = await load("rank.ts");
+export const { relevantEntries } = await load("relevance.ts");

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { selectFiles } from "../../../src/effects/patterns/glob.js";
+import { missingTool, NO_PROGRAM } from "../../../src/features/checks/command/missing.js";
 import { deadlineIn, runCheck } from "../../../src/features/checks/command/run.js";
 import { batchesOf, invocationOf } from "../../../src/features/checks/command/shell.js";
 import { trimOutput, wordFindings } from "../../../src/features/checks/command/trim.js";
@@ -93,6 +94,17 @@ test("on Windows, names travel in variables and lines stay within cmd.exe's limi
   const names = Array.from({ length: 2000 }, (_, at) => `src/file-${at}.ts`);
   const lines = batchesOf(names, "win32").map((batch) => invocationOf("lint {files}", batch, "win32").args.join(" "));
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThan(8191);
+});
+
+test.each([
+  "'NAME' is not recognized as an internal or external command,\r\noperable program or batch file.\r\n",
+  'Der Befehl "NAME" ist entweder falsch geschrieben oder\r\nkonnte nicht gefunden werden.\r\n',
+  // A code page that is not UTF-8.
+  "NAME \uFFFD\uFFFD\u02B9\uFFFD\r\n",
+])("a missing tool is known by how cmd.exe words it here: %j", (wording) => {
+  const complaint = wording.replace("NAME", NO_PROGRAM);
+  expect(missingTool(1, `> lint\r\n${wording.replace("NAME", "eslint")}`, complaint)).toBe("eslint: not found");
+  expect(missingTool(1, "'total' is not defined\r\n", complaint)).toBeUndefined();
 });
 
 test("trimming keeps a failure from the middle of a long run, and the summary", () => {

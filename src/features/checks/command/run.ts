@@ -3,12 +3,12 @@ import { stripVTControlCharacters } from "node:util";
 import { slashed } from "../../../effects/paths.js";
 import { placeholderIn } from "../../../policy/command-line.js";
 import { wasTrusted } from "../../../policy/trust.js";
-import { describeEnding } from "../../../system/process/run.js";
+import { describeEnding, type RunOptions } from "../../../system/process/run.js";
 import { projectAt } from "../../../system/store/project.js";
 import type { PolicySite } from "../../feature.js";
 import { maskerFor } from "../../masking/known-secrets.js";
 import { checkEnvironment } from "./environment.js";
-import { missingTool } from "./missing.js";
+import { missingTool, NO_PROGRAM } from "./missing.js";
 import { batchesOf, runPolicyCommand } from "./shell.js";
 
 const OUTPUT_LIMIT = 4 * 1024 * 1024;
@@ -74,7 +74,7 @@ async function runBatches(check: Check, site: PolicySite): Promise<Omit<CheckRes
   const environment = checkEnvironment(site, { folder, copy, isTrusted });
   let result: Omit<CheckResult, "seconds"> = { status: "passed", summary: `${label} passed`, output: "" };
   for (const names of argumentLists(check)) {
-    const { ending, stdout, stderr } = await runPolicyCommand(check.command, names, {
+    const options: RunOptions = {
       cwd: path.join(copy ?? project.root, folder),
       env: environment,
       timeoutMs: Math.max(1, deadline - performance.now()),
@@ -82,7 +82,8 @@ async function runBatches(check: Check, site: PolicySite): Promise<Omit<CheckRes
       overflow: "keep-last",
       graceMs: GRACE_MS,
       signal,
-    });
+    };
+    const { ending, stdout, stderr } = await runPolicyCommand(check.command, names, options);
     if (ending.kind === "exit" && ending.code === 0) continue;
     if (ending.kind === "not-started") return unavailable(ending.message);
     if (ending.kind === "aborted") return unavailable("the agent cancelled it");
@@ -93,7 +94,8 @@ async function runBatches(check: Check, site: PolicySite): Promise<Omit<CheckRes
       return { status: "timed-out", summary: `${label} timed out after ${seconds} s and was ended`, output };
     }
     const failure = { summary: `${label} ${describeEnding(ending)}`, output };
-    const missing = ending.kind === "exit" && missingTool(ending.code, stdout + stderr);
+    const sample = process.platform === "win32" ? await runPolicyCommand(NO_PROGRAM, [], options) : undefined;
+    const missing = ending.kind === "exit" && missingTool(ending.code, stdout + stderr, sample?.stderr);
     if (missing && !isTrusted) return unavailable(`${UNTRUSTED_TOOLS}: ${missing}`);
     if (missing) return { ...unavailable(`a tool is missing: ${missing}`), asFailure: failure };
     result = { status: "failed", ...failure };
