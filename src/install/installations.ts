@@ -7,6 +7,7 @@ import { eventsNeeded } from "../features/registry.js";
 import { codeOf, messageOf, UserError } from "../model/errors.js";
 import type { EventType } from "../model/event.js";
 import type { Site } from "../model/roots.js";
+import { withCure } from "../system/store/access.js";
 import { aboutFile } from "./draft.js";
 import { editorFor } from "./editors/editors.js";
 import type { AgentTrust } from "./trust/agent-trust.js";
@@ -98,7 +99,7 @@ export function findInstallations(site: Site, onBroken?: (error: UserError) => v
       return findInstallation(target, site) ?? [];
     } catch (error) {
       if (!onBroken || !(error instanceof UserError || codeOf(error))) throw error;
-      onBroken(new UserError(messageOf(error)));
+      onBroken(new UserError(messageOf(withCure(error, site.roots))));
       return [];
     }
   });

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { MISSING_REFUSAL } from "../agents/common/entries.js";
 import type { AgentDefinition } from "../agents/definition.js";
 import { callFor, type NativeMove, type Scene } from "../agents/move.js";
@@ -88,7 +89,8 @@ function problemWith({ ending, stdout, stderr }: RunResult, shell: string, env: 
   if (!isOnPath("hookline", env)) {
     return "`hookline` is not on PATH, so agents cannot start it. Install it globally, as its README shows, or add its folder to PATH.";
   }
-  const output = (stderr.trim() || stdout.trim()).slice(0, LONGEST_QUOTE);
+  if (ending.kind === "not-started") return `The test call ${describeEnding(ending)}. Put that program on PATH.`;
+  const output = stripVTControlCharacters(stderr.trim() || stdout.trim()).slice(0, LONGEST_QUOTE);
   const what = isAnswer ? "let through a call that Hookline always refuses" : describeEnding(ending);
   return `The \`hookline\` on PATH ${what}. ${cureIn(shell, env)}${output && `\n${output}`}`;
 }

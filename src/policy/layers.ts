@@ -41,14 +41,14 @@ export function policyFiles(project: Project, roots: Roots): Record<LayerName, s
 
 /** A file as it stands, whoever has trusted it. */
 export function writtenLayers(known: readonly Section[], place: Place, roots: Roots): ReadLayers {
-  const { sources = [], problems = [] } = readPolicy(known, place.file, roots.home) ?? {};
+  const { sources = [], problems = [] } = readPolicy(known, place.file, roots) ?? {};
   const trust = sources.length > 0 ? "new" : "none";
   return { layers: layersOf(sources, place), problems, standing: { ...place, trust, bases: basesIn(sources) } };
 }
 
 /** The user's or the administrator's file, which needs no trust. */
 export function ownLayers(known: readonly Section[], place: Place, roots: Roots): ReadLayers {
-  const current = readPolicy(known, place.file, roots.home);
+  const current = readPolicy(known, place.file, roots);
   if (!current) return { layers: [], problems: [], standing: { ...place, trust: "none", bases: [] } };
   const seen = readLastSeen(place.file, roots);
   const kept = keptProtections(known, current, seen, place);
@@ -69,7 +69,7 @@ export function ownLayers(known: readonly Section[], place: Place, roots: Roots)
 /** The approved text that the project's file holds. Failing that, the trusted copy, and whatever the file tightens. */
 export function projectLayers(known: readonly Section[], project: Project, roots: Roots): ReadLayers {
   const place = { layer: "project", file: path.join(project.root, POLICY_FILE), folder: project.root } as const;
-  const current = readPolicy(known, place.file, roots.home);
+  const current = readPolicy(known, place.file, roots);
   const { record, isUnconfirmed } = findTrust(project, roots);
   if (!current && !record)
     return { layers: [], problems: [], standing: { ...place, trust: "none", bases: [], isUnconfirmed } };

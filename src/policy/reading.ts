@@ -3,6 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { tomlLines } from "../documents/toml.js";
 import { messageOf } from "../model/errors.js";
+import type { Roots } from "../model/roots.js";
+import { withCure } from "../system/store/access.js";
 import { readText } from "../system/store/read.js";
 import { findBase } from "./find-base.js";
 import type { ParsedPolicy } from "./parse.js";
@@ -32,8 +34,8 @@ export interface Reading {
 }
 
 /** Undefined if there is no such file. Never throws. A base that is reached twice counts once, in its first place. */
-export function readPolicy(known: readonly Section[], file: string, home: string): Reading | undefined {
-  const top = readSource(known, "", file);
+export function readPolicy(known: readonly Section[], file: string, roots: Roots): Reading | undefined {
+  const top = readSource(known, "", file, roots);
   if (!top) return undefined;
   if (!top.parsed.sections.extends) return { sources: [top], problems: top.parsed.problems, missing: [] };
   const sources: Source[] = [];
@@ -51,17 +53,17 @@ export function readPolicy(known: readonly Section[], file: string, home: string
       };
       let base: string;
       try {
-        base = findBase(entry, path.dirname(trail.at(-1) ?? file), home);
+        base = findBase(entry, path.dirname(trail.at(-1) ?? file), roots.home);
       } catch (error) {
         missing.push(name);
-        report(`"${entry}" is missing: ${messageOf(error)}`);
+        report(`"${entry}" is missing: ${messageOf(withCure(error, roots))}`);
         continue;
       }
       if (sources.some((each) => each.file === base)) continue;
       if (trail.includes(base)) report(`"${entry}" makes a circle: ${[...trail, base].join(" extends ")}`);
       else if (++count > MOST_BASES) report(`"${entry}" is past the limit of ${MOST_BASES} bases`);
       else {
-        const read = readSource(known, name, base);
+        const read = readSource(known, name, base, roots);
         if (read) follow(read, [...trail, base]);
       }
     }
@@ -109,12 +111,12 @@ export function hasNewMistake({ sources }: Reading, copy: readonly Source[]): bo
   return mistakesIn(sources).some((mistake) => !old.includes(mistake));
 }
 
-function readSource(known: readonly Section[], name: string, file: string): Source | undefined {
+function readSource(known: readonly Section[], name: string, file: string, roots: Roots): Source | undefined {
   try {
     const text = readText(file, POLICY_SIZE_LIMIT);
     return text === undefined ? undefined : { name, file, text, parsed: parseRemembered(known, text, file) };
   } catch (error) {
-    const problem = { severity: "fatal", file, line: 1, path: "", message: messageOf(error) } as const;
+    const problem = { severity: "fatal", file, line: 1, path: "", message: messageOf(withCure(error, roots)) } as const;
     return { name, file, text: "", parsed: { sections: {}, problems: [problem] } };
   }
 }

@@ -12,6 +12,7 @@ import type { Event } from "../model/event.js";
 import type { Roots } from "../model/roots.js";
 import { failed, type Verdict } from "../model/verdict.js";
 import { startDetached } from "../system/process/detach.js";
+import { withCure } from "../system/store/access.js";
 import { selfCommand } from "../system/store/installation.js";
 import { post } from "../system/store/mailbox.js";
 import { writePrivate } from "../system/store/private.js";
@@ -86,7 +87,9 @@ async function send(event: Event, site: EventSite): Promise<void> {
   try {
     await (await import("../log/send.js")).sendLog(site, mask);
   } catch (error) {
-    const notice = mask(`Hookline keeps its log for later, since it ${messageOf(error)}`);
+    const closed = withCure(error, site.roots);
+    const cause = closed === error ? `it ${messageOf(error)}` : messageOf(closed);
+    const notice = mask(`Hookline keeps its log for later, since ${cause}`);
     for (const text of untold([notice], event, site.session)) post(site.session, "notices", text);
   }
 }
@@ -97,6 +100,6 @@ async function perform(job: Job, context: FeatureContext): Promise<Verdict> {
     if (!code?.background) throw new Error("this version of Hookline has no such background work");
     return await code.background(job.event, context, job.data);
   } catch (error) {
-    return failed(`Hookline: ${job.feature} failed in the background: ${messageOf(error)}`);
+    return failed(`Hookline: ${job.feature} failed in the background: ${messageOf(withCure(error, context.roots))}`);
   }
 }

@@ -4,6 +4,7 @@ import type { Capabilities } from "../model/capabilities.js";
 import { messageOf, UserError } from "../model/errors.js";
 import type { Event } from "../model/event.js";
 import { failed, type Override, type Stopped, type Verdict } from "../model/verdict.js";
+import { withCure } from "../system/store/access.js";
 import { rehearsalFolder } from "../system/store/roots.js";
 import { type Refusal, recordRefusal, refusalOf, refusalsFolder, spendAllowance } from "./allowances.js";
 import { isRepeatedAfterPrompt, noteQuestion } from "./repeats.js";
@@ -38,7 +39,8 @@ export class Refusals {
     if (!fs.existsSync(refusalsFolder(site.session))) return {};
     try {
       return await (await import("./consent.js")).hear(event, site);
-    } catch (error) {
+    } catch (thrown) {
+      const error = withCure(thrown, site.roots);
       if (event.type === "PreToolUse") return guardFailure(error);
       return failed(`Hookline cannot read this conversation's refusals: ${messageOf(error)}`);
     }
@@ -79,7 +81,7 @@ export class Refusals {
       return { ...refusing(adviceFor(stopped, site.capabilities)), stopped };
     } catch (error) {
       return refusing(
-        `It cannot be let through with \`hookline allow\`, since Hookline's state is out of reach: ${messageOf(error)}`,
+        `It cannot be let through with \`hookline allow\`, since Hookline's state is out of reach: ${messageOf(withCure(error, site.roots))}`,
       );
     }
   }

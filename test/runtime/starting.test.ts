@@ -97,6 +97,23 @@ describe.runIf(process.platform === "linux" && process.getuid() === 0)("with sta
     expect(await call()).toMatchObject({ code: 0, stdout: "" });
   });
 
+  test.each([".config", ".config/hookline", "dotfiles"])("a closed %s has a cure too", async (name) => {
+    const { box, asUser, call } = await afterSudo();
+    const [config, folder] = [path.join(box.home, ".config/hookline"), path.join(box.home, name)];
+    fs.mkdirSync(path.dirname(config), { recursive: true });
+    fs.mkdirSync(folder, { recursive: true });
+    if (name === "dotfiles") fs.symlinkSync(folder, config);
+    await box.run("chown", ["-R", USER, box.home]);
+    fs.chownSync(folder, 0, 0);
+    fs.chmodSync(folder, 0o700);
+    const cure = `sudo chown -R ${USER} '${folder}'`;
+    expect((await call()).stdout).toContain(cure);
+    const { stdout, stderr } = await asUser(["doctor", "--json"]);
+    expect(stdout + stderr).toContain(cure);
+    await box.run("chown", ["-R", USER, folder]);
+    expect(await call()).toMatchObject({ code: 0, stdout: "" });
+  });
+
   test("uninstall needs no cure", async () => {
     const { box, asUser } = await afterSudo();
     expect(await asUser(["uninstall"])).toMatchObject({ code: 0, stderr: "" });

@@ -5,6 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { codeOf, messageOf } from "../../model/errors.js";
 import { isObject, parseObject } from "../../model/json.js";
+import { withCure } from "../../system/store/access.js";
 import { writePrivate } from "../../system/store/private.js";
 import { readText, statOf } from "../../system/store/read.js";
 import { type MemoryPlace, shelfFile } from "./notes.js";
@@ -50,7 +51,7 @@ export function takeHandovers(place: MemoryPlace, command: string, response: unk
       const { text } = remember(place, note.text, { pin: note.pin === true, now });
       return `Hookline stored the note ${JSON.stringify(text.slice(0, 80))}. There is no need to repeat the command.`;
     } catch (error) {
-      return `Hookline could not store the note: ${messageOf(error)}`;
+      return `Hookline could not store the note: ${messageOf(withCure(error, place.roots))}`;
     }
   });
 }

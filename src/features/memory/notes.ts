@@ -1,6 +1,7 @@
 import path from "node:path";
 import { messageOf } from "../../model/errors.js";
 import type { Project, Roots } from "../../model/roots.js";
+import { withCure } from "../../system/store/access.js";
 import { digest } from "../../system/store/digest.js";
 import { readText } from "../../system/store/read.js";
 import { type MemoryEntry, parseEntries } from "./entries.js";
@@ -41,7 +42,7 @@ export function shelfFile(place: MemoryPlace, shelf: Shelf): string {
 }
 
 export function readShelves(place: MemoryPlace): MemoryFile[] {
-  return SHELVES_IN_FORCE.map((shelf) => readMemoryFile(shelfFile(place, shelf)));
+  return SHELVES_IN_FORCE.map((shelf) => readMemoryFile(shelfFile(place, shelf), place.roots));
 }
 
 export function entriesOf(files: readonly MemoryFile[]): MemoryEntry[] {
@@ -65,7 +66,7 @@ export function timeOf({ time }: MemoryEntry): number {
 const kept = new Map<string, { source: string; parsed: MemoryFile }>();
 
 /** Always reads the file, so an edit counts at once. While its text is the same, gives the same object. */
-export function readMemoryFile(file: string): MemoryFile {
+export function readMemoryFile(file: string, roots?: Roots): MemoryFile {
   try {
     const source = readText(file) ?? "";
     const known = kept.get(file);
@@ -75,7 +76,7 @@ export function readMemoryFile(file: string): MemoryFile {
     kept.set(file, { source, parsed });
     return parsed;
   } catch (error) {
-    return { entries: [], problems: [messageOf(error)] };
+    return { entries: [], problems: [messageOf(withCure(error, roots))] };
   }
 }
 

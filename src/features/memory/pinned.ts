@@ -10,7 +10,7 @@ const USUAL_CONTEXT_LIMIT = 10_000;
 /** Adds the pinned notes, newest first. Gives those that fit, and what the user should know of the others. */
 export function addPinned(briefing: Briefing, place: MemoryPlace, now: number) {
   const file = shelfFile(place, "pinned");
-  const { entries, problems } = readMemoryFile(file);
+  const { entries, problems } = readMemoryFile(file, place.roots);
   const notes = [...new Map(entries.map((entry) => [entry.text, entry])).values()].sort(newestFirst);
   const given = briefing.addNotes("Pinned notes:", notes, now, SHARE_OF_ROOM);
   const left = notes.length - given.length;

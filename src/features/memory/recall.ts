@@ -39,7 +39,7 @@ export function recall(place: MemoryPlace, query: string, { limit = 10 } = {}): 
     const lastFirst = shelves.flatMap(({ entries }) => entries.toReversed());
     return recalled(place, shelves, lastFirst, limit);
   }
-  const journals = journalFiles(place).map(({ file }) => readMemoryFile(file));
+  const journals = journalFiles(place).map(({ file }) => readMemoryFile(file, place.roots));
   const notes = search(query, withSearchWords(place, entriesOf(shelves)));
   const noted = new Set(notes.map(({ text }) => text));
   const work = search(query, entriesOf(journals)).filter((entry) => !noted.has(stepOf(entry).text));

@@ -51,7 +51,7 @@ export async function reviewFolder(site: Site, isStart = true): Promise<FolderRe
     return { ...review, policy: { file, state, before: undefined, after: "", bases: [], loosenings: [] } };
   if (!awaitsTrust(state)) return review;
 
-  const current = readPolicy(SECTIONS, file, roots.home);
+  const current = readPolicy(SECTIONS, file, roots);
   const approved = current ? copyOf(current) : { policy: "" };
   const loosened = approval ? looseningsOf(SECTIONS, inForce.layers, layersOf(current?.sources ?? [], standing)) : [];
   const policy = {

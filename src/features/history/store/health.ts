@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { messageOf } from "../../../model/errors.js";
+import { withCure } from "../../../system/store/access.js";
 import type { PolicySite } from "../../feature.js";
 import { contentsIn, holdersIn } from "./inventory.js";
 import { historyFolder } from "./layout.js";
@@ -20,7 +21,7 @@ export function historyHealth(site: PolicySite): HistoryHealth {
   try {
     return { folder, ...examine(storeOf(site)) };
   } catch (error) {
-    return { folder, problems: [{ message: `The history cannot be used: ${messageOf(error)}` }] };
+    return { folder, problems: [{ message: `The history cannot be used: ${messageOf(withCure(error, site.roots))}` }] };
   }
 }
 
