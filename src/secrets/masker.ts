@@ -2,6 +2,7 @@ import type { Credential } from "./credentials.js";
 import { detect } from "./detector.js";
 import { KnownValues } from "./known-values.js";
 import { LABELLED } from "./labelled.js";
+import { shortPasswordSpans } from "./short-passwords.js";
 import { merged, type Span, withPlaceholders } from "./spans.js";
 import { TOKENS } from "./tokens.js";
 
@@ -20,13 +21,17 @@ export interface Masked {
 export class Masker {
   private readonly known: KnownValues;
 
-  constructor(readonly credentials: readonly Credential[] = []) {
+  constructor(
+    readonly credentials: readonly Credential[] = [],
+    readonly shortPasswords: readonly Credential[] = [],
+  ) {
     this.known = new KnownValues(credentials);
   }
 
   /** For what a model works with, where a word lost does harm too: known values, and tokens of a well-known shape. */
   maskOutput(text: string): Masked {
-    const spans = merged([...this.known.spansIn(text), ...detect(TOKENS, text)]);
+    const short = shortPasswordSpans(text, this.shortPasswords);
+    const spans = merged([...this.known.spansIn(text), ...short, ...detect(TOKENS, text)]);
     return { text: withPlaceholders(text, spans), names: namesOf(spans) };
   }
 

@@ -167,6 +167,16 @@ describe("values are known", () => {
     expect(await seen(await project({ ".env": line }), line)).toBe("JWT_SECRET=[masked:JWT_SECRET]\n");
   });
 
+  test("and a short password only in a password's place", async () => {
+    const settings = "DB_PASSWORD=sunshine\nURL=redis://me:hunter2@db\nDB_USER=shop\nOLD_PASS=shop\nPG_PASS=postgres\n";
+    const box = await project({ ".env": settings });
+    expect(await seen(box, `{ "password": "sunshine" } redis://me:hunter2@db`)).toBe(
+      `{ "password": "[masked:DB_PASSWORD]" } redis://me:[masked:URL]@db`,
+    );
+    const kept = "sunshine, weather: sunshine, password=sunshine2, OLD_PASS=shop PG_PASS=postgres";
+    expect(await seen(box, kept)).toBe(kept);
+  });
+
   test("as soon as a file appears or changes, however far down", async () => {
     const box = await project(folders(150));
     expect(await seen(box, TOKEN)).toBe("[masked:API_TOKEN]");

@@ -1,10 +1,16 @@
 import path from "node:path";
 import { codeOf, messageOf } from "../../model/errors.js";
 import type { Project } from "../../model/roots.js";
-import { type Credential, credentialsInEnvironment, credentialsInFile } from "../../secrets/credentials.js";
+import {
+  type Credential,
+  credentialsInEnvironment,
+  credentialsInFile,
+  type Setting,
+} from "../../secrets/credentials.js";
 import { looksGenerated } from "../../secrets/looks.js";
 import { Masker } from "../../secrets/masker.js";
 import { settingsIn } from "../../secrets/settings.js";
+import { shortPasswordsIn } from "../../secrets/short-passwords.js";
 import { readText, statOf } from "../../system/store/read.js";
 import type { PolicySite } from "../feature.js";
 import type { Unchecked } from "./folder-index.js";
@@ -63,9 +69,12 @@ export function readSecretFile(file: string): string {
 }
 
 /** The credentials in one version of a secret file. */
-export function credentialsOf({ path: file, text }: SecretFile): Credential[] {
-  if (KEY_STORE.test(file)) return [];
-  return withoutDefaults(credentialsInFile(settingsIn(withoutUtf16(text), path.basename(file))), file);
+export function credentialsOf(secretFile: SecretFile): Credential[] {
+  return withoutDefaults(credentialsInFile(settingsOf(secretFile)), secretFile.path);
+}
+
+function settingsOf({ path: file, text }: SecretFile): Setting[] {
+  return KEY_STORE.test(file) ? [] : settingsIn(withoutUtf16(text), path.basename(file));
 }
 
 /** Of a file that was saved as UTF-16, as PowerShell does, the ASCII is left. */
@@ -79,12 +88,15 @@ function readSecrets(site: PolicySite, isThorough: boolean): KnownSecrets {
   if (found.files.length > MOST_FILES) gaps.push(`secret files past the first ${MOST_FILES}`);
   const files: SecretFile[] = [];
   const credentials: Credential[][] = [];
+  const short = [shortPasswordsIn(Object.entries(site.env).map(([name, value = ""]) => ({ name, value })))];
   for (const file of found.files.slice(0, MOST_FILES)) {
     try {
       if (KEY_STORE.test(file) || !statOf(file)?.isFile()) continue;
       const secretFile = { path: file, text: readSecretFile(file) };
       files.push(secretFile);
-      credentials.push(credentialsOf(secretFile));
+      const settings = settingsOf(secretFile);
+      credentials.push(withoutDefaults(credentialsInFile(settings), file));
+      short.push(withoutDefaults(shortPasswordsIn(settings), file));
     } catch (error) {
       // What is closed to Hookline is closed to the agent too.
       if (codeOf(error) !== "EACCES") gaps.push(`${file} (${messageOf(error)})`);
@@ -94,7 +106,7 @@ function readSecrets(site: PolicySite, isThorough: boolean): KnownSecrets {
   return {
     files,
     variables,
-    masker: new Masker([...credentials.flat(), ...variables]),
+    masker: new Masker([...credentials.flat(), ...variables], short.flat()),
     gaps,
     unchecked: found.unchecked,
   };

@@ -56,7 +56,9 @@ function maskResult(event: EventOf<"PostToolUse">, context: FeatureContext): Ver
   const found = new Set<string>();
   const updatedResult = mapTexts(context.verdictSoFar.updatedResult ?? event.response, (text, key, holder) => {
     if (isEncoded(key, holder)) return text;
-    const fitting = isListing ? new Masker([...masker.credentials, ...credentialsListedIn(text)]) : masker;
+    const fitting = isListing
+      ? new Masker([...masker.credentials, ...credentialsListedIn(text)], masker.shortPasswords)
+      : masker;
     const masked = fitting.maskOutput(text);
     for (const name of masked.names) found.add(name);
     return masked.text;
