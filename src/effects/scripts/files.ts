@@ -58,7 +58,8 @@ export function followFile(inside: Inside, start: FileStart): Stream | undefined
   return output;
 }
 
-function languageOf(file: string, text: string): Language | undefined {
+/** By its first line, or else its name. */
+export function languageOf(file: string, text: string): Language | undefined {
   const words = /^#!(.*)/.exec(text)?.[1]?.trim().split(/\s+/);
   if (!words) return BY_ENDING.find(([ending]) => ending.test(nameOf(file)))?.[1];
   // As in `#!/usr/bin/env -S npx tsx` and `#!/usr/bin/env -S uv run --script`.

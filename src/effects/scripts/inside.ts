@@ -3,7 +3,7 @@ import type { Document } from "../../documents/located.js";
 import { attempt } from "../../model/errors.js";
 import { DeadlineError, LimitError } from "../../shell/limits.js";
 import type { Origin, Trail } from "../closer/trail.js";
-import { childOf, joined, parentOf } from "../paths.js";
+import { childOf, parentOf } from "../paths.js";
 import { isInstalled } from "../program-name.js";
 import { isKnown, known } from "../unknown.js";
 import type { Invocation } from "../walk/invocation.js";
@@ -67,9 +67,9 @@ export class Inside {
     return name === undefined ? undefined : this.open(name, folder);
   }
 
-  exists(file: string, cwd = this.call.cwd): boolean {
-    const { walk, host } = this.call;
-    const local = walk.localPath(joined(cwd, file), { cwd, host });
+  exists(file: string): boolean {
+    const { walk } = this.call;
+    const local = walk.localPath(file, this.call);
     return local !== undefined && walk.disk.typeOf(walk.disk.real(local)) !== undefined;
   }
 

@@ -1,8 +1,8 @@
-import { interpreterOf } from "../interpreters.js";
 import { parentOf, resolved } from "../paths.js";
 import { UNKNOWN } from "../unknown.js";
+import { languageOf } from "./files.js";
 import type { Inside, ScriptFile } from "./inside.js";
-import { joinedLines, type Line } from "./lines.js";
+import { joinedLines, type Line, settingsAmong } from "./lines.js";
 
 const NAMES = ["justfile", "Justfile", "JUSTFILE", ".justfile"];
 const IDLE =
@@ -10,7 +10,6 @@ const IDLE =
 const STRING = `"[^"]*"|'[^']*'`;
 const HEADER = new RegExp(`^@?([\\w-]+)((?:${STRING}|[^:"'])*):(?!=)([^#]*)`);
 const PARAMETER = new RegExp(`([*+]?)\\$?([\\w-]+)(?:=(${STRING}|\\(.*?\\)|\\S+))?`, "g");
-const SHEBANG_LANGUAGES = { python: "python", node: "javascript", ruby: "ruby", perl: "perl" } as const;
 
 type Values = ReadonlyMap<string, string>;
 
@@ -38,11 +37,8 @@ export function followJust(inside: Inside): void {
   if (!file) return;
   const folder = resolved(call.cwd, options.value("-d --working-directory") ?? parentOf(file.path));
   const words = [...options.operands];
-  const given = new Map<string, string>();
-  while (/^[\w-]+=/.test(words[0] ?? "")) {
-    const [name = "", value = ""] = words.shift()?.split(/=(.*)/s) ?? [];
-    given.set(name, value);
-  }
+  const firstRecipe = words.findIndex((word) => !word.includes("="));
+  const given = settingsAmong(words.splice(0, firstRecipe < 0 ? words.length : firstRecipe));
   const justfile: Justfile = { recipes: new Map(), aliases: new Map(), values: new Map(given) };
   read(inside, file, justfile, given, new Set());
   const recipeNamed = (name: string) => justfile.recipes.get(justfile.aliases.get(name) ?? name);
@@ -90,11 +86,10 @@ function followBody(
     return;
   }
   // A recipe with a shebang is one script.
-  const family = first.text.split(/[\s/]/).map(interpreterOf).find(Boolean) ?? "";
   const source = body.map(({ text }) => filled(text).slice(first.text.indexOf("#"))).join("\n");
-  if (family === "sh") inside.shell(source, { file, line: first.line }, scope(), args);
-  for (const [name, language] of Object.entries(SHEBANG_LANGUAGES))
-    if (name === family) inside.call.script(language, source, args, scope());
+  const language = languageOf(file, source);
+  if (language === "posix") inside.shell(source, { file, line: first.line }, scope(), args);
+  else if (language) inside.call.script(language, source, args, scope());
 }
 
 function read(inside: Inside, { path, text }: ScriptFile, justfile: Justfile, given: Values, seen: Set<string>): void {

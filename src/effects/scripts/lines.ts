@@ -14,3 +14,9 @@ export function joinedLines(text: string): Line[] {
     return { text: parts.map((part, at) => (at > 0 ? part.trimStart() : part)).join(" "), line };
   });
 }
+
+/** The `NAME=value` words of a runner's command line. */
+export function settingsAmong(words: readonly string[]): Map<string, string> {
+  const settings = words.filter((word) => word.includes("=")).map((word) => word.split(/:?=(.*)/s));
+  return new Map(settings.map(([name = "", value = ""]) => [name, value]));
+}

@@ -1,6 +1,7 @@
 import { fitsStars } from "../patterns/wildcard.js";
 import { isKnown } from "../unknown.js";
 import { doubtfulIf, type Inside } from "./inside.js";
+import { settingsAmong } from "./lines.js";
 import { MakeVariables } from "./make-variables.js";
 import { Makefile, type Target } from "./makefile.js";
 
@@ -17,8 +18,7 @@ export function followMake(inside: Inside): void {
   const files = (named.length > 0 ? named.map((file) => inside.open(file)) : [inside.first(NAMES)]).filter(
     (file) => file !== undefined,
   );
-  const settings = options.operands.filter((word) => word.includes("=")).map((word) => word.split(/:?=(.*)/s));
-  const fixed = new Map(settings.map(([name = "", value = ""]) => [name, value]));
+  const fixed = settingsAmong(options.operands);
   // The number after `-j` is no goal.
   const goals = options.operands.filter((word) => !/=|^\d+$/.test(word));
   const variables = new MakeVariables(

@@ -1,4 +1,4 @@
-import { not, type Truth } from "../closer/conditions.js";
+import { allOf, anyOf, not, type Truth } from "../closer/conditions.js";
 import { isKnown } from "../unknown.js";
 import type { Inside, ScriptFile } from "./inside.js";
 import { joinedLines, type Line } from "./lines.js";
@@ -40,8 +40,8 @@ export class Makefile {
     for (const { text: raw, line } of joinedLines(text)) {
       const statement = raw.replace(/(?<!\\)#.*/s, "").trim();
       const isSkipped = branches.some(({ holds }) => holds === false);
+      const isDoubtful = branches.some(({ holds }) => holds === undefined);
       const addCommand = (command: string) => {
-        const isDoubtful = branches.some(({ holds }) => holds === undefined);
         for (const { recipe } of isSkipped ? [] : current) recipe.push({ text: command, line, file: path, isDoubtful });
       };
       if (defined && statement === "endef") {
@@ -53,15 +53,13 @@ export class Makefile {
         defined = { name: /define\s+([^\s:=]*)/.exec(statement)?.[1] ?? "", lines: [] };
       else if (statement === "endif") branches.pop();
       else if (statement === "else" || CONDITIONAL.test(statement)) {
-        const earlier = statement.startsWith("else") ? taken(branches.pop()) : false;
+        const last = statement.startsWith("else") && branches.pop();
+        const earlier = last && anyOf([last.holds, last.earlier]);
         const own = statement === "else" || this.holds(statement);
-        branches.push({ earlier, holds: earlier === false || own === false ? own : not(earlier) });
+        branches.push({ earlier, holds: allOf([own, not(earlier)]) });
       } else if (statement && !isSkipped) {
         const [head = "", command] = ASSIGNMENT.test(statement) ? [statement] : statement.split(/;(.*)/s);
-        current = this.declare(
-          head,
-          branches.some(({ holds }) => holds === undefined),
-        );
+        current = this.declare(head, isDoubtful);
         if (command) addCommand(command);
       }
     }
@@ -107,9 +105,4 @@ export class Makefile {
     const truth = isKnown(left + right) ? (kind === "def" ? left !== "" : left === right) : undefined;
     return negated ? not(truth) : truth;
   }
-}
-
-/** Whether a branch or one before it was taken. */
-function taken(branch: { holds: Truth; earlier: Truth } | undefined): Truth {
-  return branch?.holds || branch?.earlier || (branch?.holds === false ? branch.earlier : undefined);
 }

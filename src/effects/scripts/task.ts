@@ -4,6 +4,7 @@ import { lineCounter } from "../../model/lines.js";
 import { parentOf, resolved } from "../paths.js";
 import { UNKNOWN } from "../unknown.js";
 import { doubtfulIf, type Inside, type ScriptFile } from "./inside.js";
+import { settingsAmong } from "./lines.js";
 
 const NAMES = ["Taskfile", "taskfile", "Taskfile.dist", "taskfile.dist"].flatMap((name) => [
   `${name}.yml`,
@@ -26,11 +27,10 @@ export function followTask(inside: Inside): void {
   const file = named ? inside.open(named) : inside.nearest(NAMES);
   if (!file) return;
   const words = options.operands.slice(0, options.separator);
-  const settings = words.filter((word) => word.includes("=")).map((word) => word.split(/=(.*)/s));
   const folder = parentOf(file.path);
   const given = new Map([
     ...Object.entries({ ROOT_DIR: folder, CLI_ARGS: options.operands.slice(words.length).join(" ") }),
-    ...settings.map(([name = "", value = ""]) => [name, value] as const),
+    ...settingsAmong(words),
   ]);
   const names = words.filter((word) => !word.includes("="));
   for (const name of names.length > 0 ? names : ["default"]) run(inside, file, name, given, folder);

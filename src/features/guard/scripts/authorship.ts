@@ -2,8 +2,7 @@ import type { Analysis } from "../../../effects/index.js";
 import { nameOf, parentOf } from "../../../effects/paths.js";
 import { askGit } from "../../../system/git.js";
 import type { EventSite, PolicySite } from "../../feature.js";
-
-const GIT_TIMEOUT_MS = 2000;
+import { GIT_TIMEOUT_MS } from "../uncommitted.js";
 
 export interface Authorship {
   /** This conversation wrote or edited it. */
