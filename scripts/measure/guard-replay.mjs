@@ -1,7 +1,7 @@
 // Replays real transcripts in a clone of their own repository, and prints every call that the guard stops:
 // `node scripts/measure/guard-replay.mjs SCRATCH GIT_DIR...`. SCRATCH lies outside the temporary folders.
 // The transcripts are on each repository's checkpoint branch. Their commands are judged, never run. What their file
-// tools wrote is put into the clone, so that the agent's own scripts are there to be read.
+// tools found and wrote is put into the clone, so that the agent's own scripts are there to be read.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -25,7 +25,8 @@ const guardFor = await guardBuiltIn(box);
 /** Claude Code's and Codex's tool calls. A transcript is stored anew at each checkpoint, so most have been `seen`. */
 function* callsIn(text, seen) {
   let cwd;
-  for (const line of text.split("\n")) {
+  const lines = text.split("\n");
+  for (const [at, line] of lines.entries()) {
     if (!/"type":"(?:tool_use|function_call|custom_tool_call|turn_context)"/.test(line)) continue;
     const ids = Array.from(line.matchAll(/"(?:id":"(toolu_\w+)|call_id":"(\w+))/g), (found) => found[1] ?? found[2]);
     if (ids.length > 0 && ids.every((id) => seen.has(id))) continue;
@@ -34,7 +35,9 @@ function* callsIn(text, seen) {
       const { message, payload, ...record } = JSON.parse(line);
       cwd = record.cwd ?? payload?.cwd ?? cwd;
       const blocks = (message ?? record.data?.message?.message)?.content ?? [];
-      for (const { type, name, input } of blocks) if (type === "tool_use") yield { name, input, cwd };
+      for (const { type, id, name, input } of blocks)
+        if (type === "tool_use")
+          yield { name, input, cwd, found: name === "Edit" ? foundBy(id, lines, at) : undefined };
       if (payload?.type === "custom_tool_call") yield { name: payload.name, input: { command: payload.input }, cwd };
       if (payload?.type !== "function_call") continue;
       const input = JSON.parse(payload.arguments);
@@ -45,6 +48,12 @@ function* callsIn(text, seen) {
       if (!(error instanceof SyntaxError)) throw error;
     }
   }
+}
+
+/** The text that an edit met, which its result tells. The clone's may be months newer. */
+function foundBy(id, lines, at) {
+  const result = lines.find((line, index) => index > at && line.includes(`"tool_use_id":"${id}"`));
+  return result && JSON.parse(result).toolUseResult?.originalFile;
 }
 
 /** Moves a call into the clone. `top` is where its author had the project. */
@@ -109,6 +118,7 @@ for (const [index, repository] of repositories.entries()) {
     for (const original of calls) {
       const call = placed(original, topOf(original.cwd, root), root);
       makeFolders(call);
+      if (call.found) write({ name: "Write", input: { ...call.input, content: call.found } });
       const { decision, reason } = await verdictOn(call.name, call.input, call.cwd);
       counts.calls++;
       counts.shell += Number(call.name === "Bash");
