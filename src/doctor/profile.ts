@@ -157,6 +157,8 @@ export interface PayloadFields {
   readonly results: Readonly<Record<string, string>>;
   /** What to do instead of reading a field, where another field's name does not say it. */
   readonly cures?: Readonly<Record<string, string>>;
+  /** The field in which the file tools give an absolute path. */
+  readonly absolutePath?: string;
   /** The tool that changes files by a patch, and so has no path among its arguments. */
   readonly patchTool?: string;
 }

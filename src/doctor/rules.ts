@@ -3,6 +3,7 @@ import type { Rule } from "./rule.js";
 import { ANSWER_RULES } from "./rules/answers.js";
 import { GUARD_RULES } from "./rules/blocking-hooks.js";
 import { PATH_RULES } from "./rules/command-paths.js";
+import { COMPARISON_RULES } from "./rules/comparisons.js";
 import { FILE_RULES } from "./rules/file-loading.js";
 import { OPTION_RULES } from "./rules/handler-options.js";
 import { HISTORY_RULES } from "./rules/history.js";
@@ -35,7 +36,7 @@ export const RULE_SECTIONS: Readonly<Record<string, readonly Rule[]>> = {
   Options: OPTION_RULES,
   Commands: [...PATH_RULES, ...SHELL_RULES, ...POWERSHELL_RULES, ...TIMING_RULES],
   Scripts: [...SCRIPT_RULES, ...SCRIPT_CODE_RULES],
-  "Inputs and answers": [...VARIABLE_RULES, ...PAYLOAD_RULES, ...ANSWER_RULES, ...STREAM_RULES],
+  "Inputs and answers": [...VARIABLE_RULES, ...PAYLOAD_RULES, ...COMPARISON_RULES, ...ANSWER_RULES, ...STREAM_RULES],
   Guards: GUARD_RULES,
   "Trust and switches": [...TRUST_RULES, ...SWITCH_RULES, ...SERVER_RULES],
   ...Object.fromEntries(OWN_RULES),
@@ -56,5 +57,5 @@ const NOT_FOR_POLICIES = [
 /** Those that hold for a policy's `[[hook]]` too. */
 export const HANDLER_RULES = [
   ...[MATCHER_RULES, PATH_RULES, SHELL_RULES, SCRIPT_RULES, SCRIPT_CODE_RULES],
-  ...[VARIABLE_RULES, PAYLOAD_RULES, ANSWER_RULES, STREAM_RULES, GUARD_RULES],
+  ...[VARIABLE_RULES, PAYLOAD_RULES, COMPARISON_RULES, ANSWER_RULES, STREAM_RULES, GUARD_RULES],
 ].flatMap((rules) => rules.filter(({ id }) => !NOT_FOR_POLICIES.includes(id)));

@@ -24,6 +24,12 @@ const before = (handler, matcher = "Bash") => on("PreToolUse", handler, matcher)
 const both = (a, b) => ({ hooks: { PreToolUse: [...a.hooks.PreToolUse, ...b.hooks.PreToolUse] } });
 const sh = (text: string) => ({ "h.sh": text });
 const py = (text: string) => ({ "h.py": text });
+const RUNS = { sh: RUN_SH, py: RUN_PY, js: RUN_JS };
+const READ_PY = "import json, sys\nd = json.load(sys.stdin)\n";
+const READ_JS = 'const d = JSON.parse(require("fs").readFileSync(0));\n';
+const inScripts =
+  (rule: string) =>
+  ([kind, ...texts]: string[]) => [rule, ...texts.map((text) => claude(before(RUNS[kind]), { [`h.${kind}`]: text }))];
 const http = (more) => before({ type: "http", url: "http://localhost/a", ...more });
 const rewrite = (to: string) => echo(decide("allow", { updatedInput: { command: to } }));
 const opencode = (text: string, name = "a.js") => ({ [`.opencode/plugins/${name}`]: text });
@@ -516,6 +522,40 @@ const CASES: [string, object, object][] = [
     claude(before(RUN_PY), py("def a():\n  b()")),
     claude(before(RUN_PY), py("def a():\n  b()\na()")),
   ],
+  ...[
+    ["py", "try:\n  exit(2)\nexcept:\n  exit(0)", "try:\n  exit(2)\nexcept Exception:\n  exit(0)"],
+    [
+      "py",
+      "try:\n  exit(2)\nexcept BaseException:\n  pass",
+      "try:\n  exit(2)\nexcept SystemExit:\n  raise\nexcept:\n  pass",
+    ],
+    ["py", "def a():\n  return 2\na()", "def a():\n  return 2\nexit(a())"],
+    ["js", "async function a() { return 2 }\na().catch(b)", "async function a() { return 2 }\na().then(process.exit)"],
+    ["py", 'print({"decision": "block"})', 'import json\nprint(json.dumps({"decision": "block"}))'],
+    ["js", "console.log({ continue: false })", "console.error({ continue: false })"],
+    ["sh", "cat | while read a; do exit 2; done\nexit 0", "cat | while read a; do exit 2; done || exit\nexit 0"],
+    ["sh", "a || b\n(exit 2)\nb", "set -e\n(exit 2)\nb"],
+  ].map(inScripts("answer-lost-in-script")),
+  ...[
+    ["py", `${READ_PY}d["tool_name"] == "bash"`, `${READ_PY}d["tool_name"].lower() == "bash"`],
+    ["py", `${READ_PY}d.get("tool_name", "") not in ("edit", "write")`, `${READ_PY}d["tool_name"] in ("Edit", "edit")`],
+    [
+      "js",
+      `${READ_JS}d.tool_input.file_path.startsWith("gen/")`,
+      `${READ_JS}d.tool_input.file_path.startsWith("/etc")`,
+    ],
+    [
+      "sh",
+      'f=$(jq -r .tool_input.file_path); [ "$f" = .env ]',
+      "f=$(jq -r .tool_input.file_path); case $f in .env|*/.env) ;; esac",
+    ],
+    [
+      "sh",
+      "f=$(jq .tool_input.file_path); case $f in *.lock) ;; esac",
+      "f=$(jq .tool_input.file_path); case $f in *.lock*) ;; esac",
+    ],
+    ["sh", 't=$(jq .tool_name); [[ "$t" == Bash ]]', 't=$(jq .stop_hook_active); [[ "$t" == true ]]'],
+  ].map(inScripts("comparison-never-holds")),
   ["payload-not-received", claude(before(RUN_SH), sh('a "$1"')), claude(before(`${RUN_SH} b`), sh('a "$1"'))],
   [
     "payload-not-received",

@@ -22,6 +22,8 @@ export const RUN = 'touch "$HOME/ran-ID"';
 const ROOT = "$(git rev-parse --show-toplevel)";
 const SCRIPT = `#!/bin/sh\n${RUN}\n`;
 const TOUCH = 'fs.writeFileSync(process.env.HOME + "/ran-ID", "");\n';
+const onWrite = (test: string) =>
+  `import fs from "fs";\nif (JSON.parse(fs.readFileSync(0)).tool_input.file_path.${test}) ${TOUCH}`;
 const DENY = echo(decide("deny"));
 const CONTEXT = echo({ hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: "told-ID" } });
 
@@ -132,6 +134,14 @@ export const START_CASES: Case[] = [
     mended: { files: { "ID.sh": `if [ -n "$(cat)" ]; then ${RUN}; fi\n` } },
   },
   {
+    rule: "comparison-never-holds",
+    only: "claude-code",
+    matcher: "Write",
+    run: `node "${ROOT}/ID.mjs"`,
+    files: { "ID.mjs": onWrite('startsWith("note")') },
+    mended: { files: { "ID.mjs": onWrite('endsWith("/note.txt")') } },
+  },
+  {
     rule: "relative-path-in-script",
     run: `sh "${ROOT}/ID.sh"`,
     files: { "ID.sh": `if [ -d sub ]; then ${RUN}; fi\n` },
@@ -156,6 +166,7 @@ export const ANSWER_CASES: Case[] = [
     options: { timeout: 10 },
     mended: { run: refusing(`sleep 30 >/dev/null 2>&1 & ${DENY}`) },
   }),
+  lost("answer-lost-in-script", "echo a | while read a; do echo No. >&2; exit 2; done; exit 0"),
   lost("json-on-stderr", `${DENY} >&2`),
   ...[
     ["message-unheard", "echo Remember told-ID >&2"],

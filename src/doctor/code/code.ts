@@ -48,6 +48,15 @@ export interface FieldRead {
   choice?: object;
 }
 
+/** A place where the code tests a field of the payload against a text, or a shell's pattern. */
+export interface Comparison {
+  readonly path: readonly string[];
+  readonly pattern: string;
+  /** The field is still in the quotes of JSON. */
+  readonly isQuoted?: boolean;
+  readonly mark: Mark;
+}
+
 /** What keeps code from doing its work in any agent. */
 export interface Flaw {
   readonly kind:
@@ -57,7 +66,11 @@ export interface Flaw {
     | "import-in-commonjs"
     | "only-defines"
     | "stdin-twice"
-    | "stdin-replaced";
+    | "stdin-replaced"
+    | "exit-caught"
+    | "exit-of-subshell"
+    | "code-returned"
+    | "object-printed";
   readonly mark: Mark;
 }
 
@@ -77,6 +90,7 @@ export interface Code {
   /** The variables that it reads and never sets. */
   readonly variables: readonly VariableUse[];
   readonly fields: readonly FieldRead[];
+  readonly comparisons: readonly Comparison[];
   readonly readsStdin: boolean;
   /** Where it first takes an argument from its command line. */
   readonly argument?: Mark;

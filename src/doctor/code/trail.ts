@@ -1,5 +1,6 @@
 import {
   type Code,
+  type Comparison,
   type Ending,
   type FieldRead,
   type Flaw,
@@ -33,6 +34,7 @@ export class Trail {
   way: Way | undefined = { prints: [], others: [] };
   readonly variables: VariableUse[] = [];
   readonly fields: FieldRead[] = [];
+  readonly comparisons: Comparison[] = [];
   readonly flaws: Flaw[] = [];
   readsStdin = false;
   hasChangedFolder = false;
@@ -107,9 +109,9 @@ export class Trail {
   }
 
   facts(): Omit<Code, "text" | "script" | "language" | "shell"> {
-    const { variables, fields, flaws, readsStdin, argument, relativePaths } = this;
+    const { variables, fields, comparisons, flaws, readsStdin, argument, relativePaths } = this;
     const endings = [...this.endings, ...this.detours.map((way) => this.endingAfter(way))];
-    return { endings, variables, fields, flaws, readsStdin, argument, relativePaths };
+    return { endings, variables, fields, comparisons, flaws, readsStdin, argument, relativePaths };
   }
 
   /** A detour has an exit code if every ending that it can lead to has the same. */

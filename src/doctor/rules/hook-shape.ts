@@ -168,5 +168,6 @@ function isUnknownEvent(event: string, source: Source, meant: string | undefined
 }
 
 function eventMeant(event: string, { agent }: Source): string | undefined {
-  return isAnyAgentsEvent(event) ? counterpartOf(event, agent) : nameMeant(event, agent.events.names);
+  if (isAnyAgentsEvent(event)) return counterpartOf(event, agent);
+  return nameMeant(event, agent.events.names) ?? nameMeant(event.replace(/^on/i, ""), agent.events.names);
 }

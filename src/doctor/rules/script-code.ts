@@ -1,6 +1,6 @@
 // What keeps a script from doing its work in any agent.
 import path from "node:path";
-import type { Flaw } from "../code/code.js";
+import { canBlock, type Flaw } from "../code/code.js";
 import type { Remark, Rule } from "../rule.js";
 import { isMoment, matchesTools } from "../sources/events.js";
 import type { HookCommand } from "../subjects.js";
@@ -31,6 +31,16 @@ const DEAF: Wording = {
     "The here-document takes the place of standard input, so this code never sees the payload",
     "Pass the code with -c, or put it in a file.",
   ],
+};
+
+const LOST: Wording = {
+  "exit-caught": ["An except clause around this catches the exit", "Write except Exception."],
+  "exit-of-subshell": [
+    "This ends only a subshell, as each part of a pipeline is, and the script goes on",
+    "Put || exit after the pipeline or the brackets.",
+  ],
+  "code-returned": ["What this returns is not used as the exit code", "Pass it to sys.exit or process.exit."],
+  "object-printed": ["This prints the object in a form that is not JSON", "Print json.dumps or JSON.stringify of it."],
 };
 
 const scriptCannotStart: Rule = {
@@ -86,7 +96,20 @@ const payloadNotReceived: Rule = {
   ],
 };
 
-export const SCRIPT_CODE_RULES = [scriptCannotStart, scriptDoesNothing, payloadNotReceived];
+const answerLostInScript: Rule = {
+  id: "answer-lost-in-script",
+  severity: "error",
+  summary: "An exit 2 is caught, returned or made in a subshell, or an answer is printed without being made JSON.",
+  command: ({ heard }, entry) =>
+    remarksOn(
+      // A 2 that is returned may be any number, if the script has another way to refuse.
+      heard.flatMap((code) => code.flaws.filter(({ kind }) => kind !== "code-returned" || !canBlock(code))),
+      LOST,
+      `, so ${titleOf(entry)} never gets this answer`,
+    ),
+};
+
+export const SCRIPT_CODE_RULES = [scriptCannotStart, scriptDoesNothing, payloadNotReceived, answerLostInScript];
 
 function remarksOn(flaws: readonly Flaw[], wording: Wording, effect: string): Remark[] {
   const remarks = flaws.flatMap(({ kind, mark }) => {

@@ -55,6 +55,7 @@ export const payload: PayloadFields = {
   common:
     "session_id prompt_id transcript_path cwd hook_event_name model permission_mode effort context_window agent_id agent_type",
   byEvent,
+  absolutePath: "tool_input.file_path",
   inputs: {
     Bash: SHELL,
     PowerShell: SHELL,

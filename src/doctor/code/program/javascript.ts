@@ -159,6 +159,7 @@ function expression(node: Js.Node): Expression {
     case "ConditionalExpression":
       return { kind: "either", ...at, test: expression(node.test), options: all(node.consequent, node.alternate) };
     case "BinaryExpression":
+      if (/^[=!]==?$/.test(node.operator)) return { kind: "comparison", ...at, parts: all(node.left, node.right) };
       return { kind: node.operator === "+" ? "joined" : "other", ...at, parts: all(node.left, node.right) };
     case "FunctionDeclaration":
     case "FunctionExpression":

@@ -10,6 +10,9 @@ export interface Call {
 }
 
 export const EXIT = /^(?:(?:sys|process|Deno)\.exit|os\._exit|exit|quit|SystemExit)$/;
+/** Python's ways to exit by an exception, which a handler can catch. */
+export const RAISES_EXIT = /^(?:sys\.exit|exit|quit|SystemExit)$/;
+const ANSWER_KEYS = ["hookSpecificOutput", "decision", "permissionDecision", "continue", "systemMessage"];
 const ENVIRONMENT = /^(?:os\.environ|(?:process|Bun|Deno)\.env)$/;
 const STANDARD_INPUT = /^(?:sys|process|Bun|Deno)\.stdin$/;
 const TAKES_PATH =
@@ -51,6 +54,8 @@ export function callLibrary(name: string, { args, named, mark }: Call, trail: Tr
   const stream = streamOf(name, name === "json.dump" ? second : named.file, first);
   if (!stream) return undefined;
   const printed = name === "json.dump" ? [asJson(first)] : name.startsWith("fs.") ? args.slice(1, 2) : args;
+  const isAnswer = (value: Value) => value.kind === "table" && ANSWER_KEYS.some((key) => value.fields.has(key));
+  if (stream === "stdout" && optionsOf(printed[0]).some(isAnswer)) trail.flaws.push({ kind: "object-printed", mark });
   const rest = name.endsWith(".write") ? [] : printed.slice(1).map(stringOf);
   const texts = printed[0] ? optionsOf(printed[0]).map((each) => [stringOf(each), ...rest].join(" ")) : [""];
   trail.fork(

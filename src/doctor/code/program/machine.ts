@@ -1,12 +1,14 @@
 import type { Span } from "../../../documents/lines.js";
 import { type Mark, UNKNOWN } from "../code.js";
 import type { Trail, Way } from "../trail.js";
-import { type Call, callLibrary, EXIT, outsideMember } from "./library.js";
+import { noteComparison } from "./comparisons.js";
+import { type Call, callLibrary, EXIT, outsideMember, RAISES_EXIT } from "./library.js";
 import type { Expression, Program, Statement } from "./syntax.js";
 import {
   Assignments,
   anyOf,
   isStdin,
+  mayBeRefusal,
   NOT_KNOWN,
   nameOf,
   optionsOf,
@@ -55,7 +57,8 @@ export class Machine {
   private readonly running: Expression[] = [];
   private lastCall?: { readonly value: Value; readonly way?: Way; readonly outcomes: readonly Outcome[] };
   private exitCode?: { readonly value: Value; readonly mark: Mark };
-  private attempts = 0;
+  /** The `try` statements whose bodies are running. */
+  private readonly attempts: Extract<Statement, { kind: "try" }>[] = [];
   private steps = 0;
   private frame: Frame;
 
@@ -109,13 +112,16 @@ export class Machine {
       );
     } else if (node.kind === "try") {
       const attempt = () => {
-        this.attempts++;
+        this.attempts.push(node);
         this.block(node.body);
-        this.attempts--;
+        this.attempts.pop();
       };
       this.fork([attempt, ...node.handlers.map((handler) => () => this.afterMishap(() => this.block(handler)))], true);
-    } else if ("start" in node) this.evaluate(node);
-    else {
+    } else if ("start" in node) {
+      const value = this.evaluate(node);
+      if (node.kind === "call" && this.running.length === 0 && mayBeRefusal(value))
+        trail.flaws.push({ kind: "code-returned", mark: this.markOf(node) });
+    } else {
       const value = node.value ? this.evaluate(node.value) : plain(null);
       if (node.kind === "return" && trail.way) this.frame.returns.push({ value, way: trail.way });
       trail.way = undefined;
@@ -174,6 +180,7 @@ export class Machine {
       }
       default: {
         const parts = node.parts.map((part) => this.evaluate(part));
+        if (node.kind === "comparison") noteComparison(parts[0], parts.slice(1), this.markOf(node), this.trail);
         if (parts.some(isStdin)) return STDIN;
         const isText =
           node.kind === "joined" && parts.some((part) => part.kind === "plain" && typeof part.value === "string");
@@ -289,6 +296,7 @@ export class Machine {
   private callMethod(receiver: Value, method: string, call: Call): Value {
     const [first, second] = call.args;
     this.calls++;
+    if (/^startswith$/i.test(method)) noteComparison(receiver, call.args.slice(0, 1), call.mark, this.trail, "*");
     if (method === "then" && first?.kind === "routine") return this.enter(first, { ...call, args: [receiver] });
     if (/^(?:end|close)$/.test(stringOf(first)) && second?.kind === "routine") return this.enter(second, call);
     if (receiver.kind === "table" && /^(?:update|setdefault)$/.test(method)) receiver.isOpen = true;
@@ -320,6 +328,8 @@ export class Machine {
       return callee;
     }
     if (callee.kind === "resolver" && first) callee.results.push(first);
+    if (RAISES_EXIT.test(name) && mayBeRefusal(first) && this.attempts.some(({ swallowsExit }) => swallowsExit))
+      this.trail.flaws.push({ kind: "exit-caught", mark: call.mark });
     if (EXIT.test(name)) return this.exit(first ?? this.exitCode?.value, call.mark);
     if (name === "Promise" && first?.kind === "routine") {
       const results: Value[] = [];
@@ -392,7 +402,8 @@ export class Machine {
   private load(name: string, at: Span): Value {
     const { trail } = this;
     const found = name.includes(UNKNOWN) ? undefined : this.importer(name, this.frame.file);
-    if (found === "missing" && this.attempts === 0) trail.flaws.push({ kind: "missing-import", mark: this.markOf(at) });
+    if (found === "missing" && this.attempts.length === 0)
+      trail.flaws.push({ kind: "missing-import", mark: this.markOf(at) });
     if (!found || found === "missing") return { kind: "outside", name: name.replace(/^node:/, "").replace("/", ".") };
     const file = found.script?.file ?? name;
     const known = this.modules.get(file);

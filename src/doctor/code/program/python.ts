@@ -14,6 +14,8 @@ import {
 
 /** Valid lines on which the grammar stumbles. */
 const GRAMMAR_GAPS = /\b(?:yield|lambda|with|as|case|match|print)\b|\d\.(?!\d)|\b[rR]?[fF][rR]?["']|^\s*@|\\$|\[\*|\f/m;
+const CATCHES_EXIT = /^except(?:\s*:|[^:]*\b(?:BaseException|SystemExit)\b)/;
+const MAY_REFUSE = /\braise\b|exit\((?![01]?\))|\breturn 2|den[yi]|block/i;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\n": "", '"': '"', "'": "'", "\\": "\\" };
 
 export function parsePython(text: string): Program {
@@ -142,11 +144,14 @@ class Converter {
   private attempt(children: readonly SyntaxNode[]): Statement[] {
     const clauses = children.flatMap((child, n) => {
       const keyword = children.slice(0, n).findLast(({ name }) => /^(?:try|except|else|finally)$/.test(name));
-      return child.name === "Body" ? { keyword: keyword?.name, body: this.block(child) } : [];
+      if (child.name !== "Body" || !keyword) return [];
+      return { keyword: keyword.name, text: this.text.slice(keyword.from, child.to), body: this.block(child) };
     });
+    const catcher = clauses.find(({ text }) => CATCHES_EXIT.test(text));
     const under = (name: string) => clauses.flatMap(({ keyword, body }) => (keyword === name ? [body] : []));
     const body = [...under("try"), ...under("else")].flat();
-    return [{ kind: "try", body, handlers: under("except") }, ...under("finally").flat()];
+    const swallowsExit = catcher && !MAY_REFUSE.test(catcher.text) && under("else").length === 0;
+    return [{ kind: "try", body, handlers: under("except"), swallowsExit }, ...under("finally").flat()];
   }
 
   private imports(at: Span, children: readonly SyntaxNode[]): Statement[] {
@@ -226,6 +231,9 @@ class Converter {
     if (operator === ":=" && first && second)
       return { kind: "assign", ...at, target: first, value: second, declares: true };
     if (operator === "or") return { kind: "either", ...at, options: parts };
+    if (/^[=!]=$/.test(operator)) return { kind: "comparison", ...at, parts };
+    if (/^(?:in|not)$/.test(operator) && first && second?.kind === "other")
+      return { kind: "comparison", ...at, parts: [first, ...second.parts] };
     return { kind: operator === "+" ? "joined" : "other", ...at, parts };
   }
 

@@ -22,6 +22,8 @@ export type Expression = Span &
     | { readonly kind: "class"; readonly body: readonly Statement[] }
     | { readonly kind: "import"; readonly module: string }
     | { readonly kind: "assign"; readonly target: Expression; readonly value: Expression; readonly declares?: boolean }
+    /** `a == b` or `a in (b, c)`, and their opposites. */
+    | { readonly kind: "comparison"; readonly parts: readonly Expression[] }
     /** Its parts are evaluated, and its value is not known. */
     | { readonly kind: "other"; readonly parts: readonly Expression[] }
   );
@@ -41,7 +43,13 @@ export type Statement =
       readonly branches: readonly (readonly Statement[])[];
       readonly isTotal: boolean;
     }
-  | { readonly kind: "try"; readonly body: readonly Statement[]; readonly handlers: readonly (readonly Statement[])[] }
+  | {
+      readonly kind: "try";
+      readonly body: readonly Statement[];
+      readonly handlers: readonly (readonly Statement[])[];
+      /** A handler catches the exception by which Python exits, and does not refuse in its turn. */
+      readonly swallowsExit?: boolean;
+    }
   | { readonly kind: "return" | "throw"; readonly value?: Expression };
 
 export interface Program {

@@ -71,6 +71,11 @@ export function isStdin(value: Value | undefined): boolean {
   return optionsOf(value).includes(STDIN);
 }
 
+/** Whether it may be the exit code that refuses. */
+export function mayBeRefusal(value: Value | undefined): boolean {
+  return optionsOf(value).some((each) => each.kind === "plain" && each.value === 2);
+}
+
 export function nameOf(value: Value | undefined): string {
   return value?.kind === "outside" ? value.name : "";
 }

@@ -30,7 +30,7 @@ export function redirected(sinks: Sinks, redirects: readonly Redirect[]): Sinks 
 }
 
 /** The filter among jq's arguments. */
-export function jqFilterIn(args: readonly string[]): { filter: string; hasInput: boolean } {
+export function jqFilterIn(args: readonly string[]): { filter: string; hasInput: boolean; isRaw: boolean } {
   const operands: string[] = [];
   for (let at = 0; at < args.length; at++) {
     const arg = args[at] ?? "";
@@ -38,7 +38,8 @@ export function jqFilterIn(args: readonly string[]): { filter: string; hasInput:
     else if (!arg.startsWith("-")) operands.push(arg);
   }
   const isOtherInput = args.some((arg) => /^-[a-zA-Z]*[nRsf]|^--(?:null-input|raw-input|slurp|version)/.test(arg));
-  return { filter: operands[0] ?? ".", hasInput: operands.length < 2 && !isOtherInput };
+  const isRaw = args.some((arg) => /^-[a-zA-Z]*[rj]|^--(?:raw|join)-output/.test(arg));
+  return { filter: operands[0] ?? ".", hasInput: operands.length < 2 && !isOtherInput, isRaw };
 }
 
 /** Undefined for a program whose output cannot be told from its arguments. */

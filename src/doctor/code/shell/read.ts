@@ -1,6 +1,8 @@
 import type { Script } from "../../../shell/syntax.js";
 import { blanked, type Code, type Mark } from "../code.js";
 import { Trail } from "../trail.js";
+import { ShellFile } from "./file.js";
+import { exitsOfSubshells } from "./subshells.js";
 import { unsetVariablesIn } from "./variables.js";
 import { Walker } from "./walker.js";
 
@@ -18,6 +20,8 @@ export function readShell(whole: string, { body, errors }: Script, script?: Mark
     };
     trail.flaws.push({ kind: "syntax", mark });
   }
+  for (const { place } of exitsOfSubshells(body, whole))
+    trail.flaws.push({ kind: "exit-of-subshell", mark: new ShellFile(text, script).markOf("exit 2", place?.line) });
   const variables = unsetVariablesIn(body, text, script);
   return { text, script, language: "shell", shell: body, ...trail.facts(), variables };
 }

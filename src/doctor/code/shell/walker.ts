@@ -8,7 +8,8 @@ import { inlineCodeOf, launchesIn } from "../launch.js";
 import { readProgram } from "../program/read.js";
 import { scriptText } from "../script-text.js";
 import type { Trail, Way } from "../trail.js";
-import { programOf } from "../words.js";
+import { programOf, textOf } from "../words.js";
+import { comparedIn } from "./comparisons.js";
 import { ShellFile } from "./file.js";
 import { readJq } from "./jq.js";
 import { jqFilterIn, mayPrintTo, OWN_STREAMS, printedBy, redirected, type Sinks } from "./output.js";
@@ -18,6 +19,8 @@ import { FILE_TEST, isPrerequisite } from "./prerequisites.js";
 interface Text {
   readonly text: string;
   readonly field?: readonly string[];
+  /** The field is in the quotes of JSON. */
+  readonly isQuoted?: boolean;
 }
 
 interface Streams extends Sinks {
@@ -60,6 +63,7 @@ export class Walker {
   /** Gives what the node writes to its standard output. */
   private follow(node: Node, streams: Streams): Text {
     if (!this.trail.way || ++this.steps > MOST_STEPS) return NOT_KNOWN;
+    for (const [subject, pattern] of comparedIn(node)) this.noteComparison(subject, pattern);
     switch (node.kind) {
       case "command":
         return this.command(node, streams);
@@ -150,10 +154,7 @@ export class Walker {
     const pieces = parts.map((part) => this.expandPart(part, source, streams));
     const filled = pieces.filter(({ text }) => text.trim());
     const text = pieces.map((piece) => piece.text).join("");
-    return {
-      text: text.length > LONGEST_TEXT ? UNKNOWN : text,
-      field: filled.length === 1 ? filled[0]?.field : undefined,
-    };
+    return { ...(filled.length === 1 && filled[0]), text: text.length > LONGEST_TEXT ? UNKNOWN : text };
   }
 
   private expandPart(part: Part, source: string, streams: Streams): Text {
@@ -206,7 +207,7 @@ export class Walker {
     if (program === "exec" && args.length === 0) this.standing = [...this.standing, ...command.redirects];
     if (program === "read") {
       const input = this.take(streams.input, whole, false);
-      for (const variable of args) this.variables.set(variable, { ...input, text: UNKNOWN });
+      for (const variable of args) this.variables.set(variable, { field: input.field, text: UNKNOWN });
     }
     this.notePaths(command, name.text, args, markOf);
     if (interpreterOf(program) === "source") return this.source(args[0] ?? UNKNOWN, streams, whole);
@@ -237,11 +238,11 @@ export class Walker {
       return this.take(streams.input, markOf("cat"));
     const printed = printedBy(program, args);
     if (program === "jq") {
-      const { filter, hasInput } = jqFilterIn(args);
+      const { filter, hasInput, isRaw } = jqFilterIn(args);
       const { reads, result } = readJq(filter, hasInput ? this.take(streams.input, markOf("jq")).field : undefined);
       const choice = filter.includes("//") || /\bif\b/.test(filter) ? {} : undefined;
       for (const { path, text } of reads) this.trail.fields.push({ path, choice, mark: markOf(text) });
-      if (result) return { text: UNKNOWN, field: result };
+      if (result) return { text: UNKNOWN, field: result, isQuoted: !isRaw };
     } else if (printed !== undefined) {
       const fields = values.filter(({ field }) => field);
       return { text: printed, field: printed.trim() === UNKNOWN ? fields[0]?.field : undefined };
@@ -286,6 +287,20 @@ export class Walker {
         this.trail.usePath(args[at - 1] ?? name, markOf(word.source));
     }
     if (program === "cd" || program === "pushd") this.trail.hasChangedFolder = true;
+  }
+
+  /** Only of a variable, since a substitution would be followed a second time. */
+  private noteComparison({ parts }: Word, pattern: Word): void {
+    const [part, ...others] = parts.filter((each) => each.kind !== "text" || each.text);
+    const isPlain = part?.kind === "variable" && !part.operator && !part.prefix && others.length === 0;
+    const { field, isQuoted } = (isPlain && this.variables.get(part.name)) || NOT_KNOWN;
+    if (!field) return;
+    this.trail.comparisons.push({
+      path: field,
+      isQuoted,
+      pattern: textOf(pattern),
+      mark: this.file.markOf(pattern.source),
+    });
   }
 
   private testsFiles(condition: Condition | undefined, streams: Streams): void {
