@@ -10,7 +10,7 @@ import { hasConfirmed, mergeSections } from "../policy/load.js";
 import type { Policy } from "../policy/policy.js";
 import { findCheckout } from "../system/store/project.js";
 import type { EventSite } from "./feature.js";
-import { layersAt, NearbyPolicies } from "./guard/nearby.js";
+import { NearbyPolicies } from "./guard/nearby.js";
 
 declare module "../policy/policy.js" {
   interface Policy {
@@ -27,14 +27,11 @@ export async function withTouchedPolicies<Site extends EventSite>(event: Event, 
   const folders = await touchedPolicies(event, site, analysis);
   if (folders.length === 0) return site;
   const { policy, project, roots } = site;
-  const readAll = (disk = new Disk()) => folders.map((folder) => layersAt(folder, site, disk));
-  const first = readAll(analysis?.disk);
-  const read = (await hasConfirmed(
-    first.map(({ standing }) => standing),
+  await hasConfirmed(
+    folders.map((folder) => policy.layersAt(folder).standing),
     site,
-  ))
-    ? readAll()
-    : first;
+  );
+  const read = folders.map(policy.layersAt);
   const lists = policy.known.filter(({ isList }) => isList);
   const more = mergeSections(
     lists,

@@ -1,14 +1,21 @@
 import path from "node:path";
-import type { Site } from "../model/roots.js";
+import type { Roots, Site } from "../model/roots.js";
 import { fewOf } from "../model/shorten.js";
 import { digest } from "../system/store/digest.js";
-import { POLICY_FILE, projectsDownTo } from "../system/store/project.js";
-import { type Layer, ownLayers, policyFiles, projectLayers, writtenIn, writtenLayers } from "./layers.js";
+import { POLICY_FILE, projectAt, projectsDownTo } from "../system/store/project.js";
+import { type Layer, ownLayers, policyFiles, projectLayers, type ReadLayers, writtenIn, writtenLayers } from "./layers.js";
 import { formatProblem } from "./parse.js";
 import type { Loading, Policy, Problem, Standing, TrustState } from "./policy.js";
 import type { Section } from "./section.js";
 
 const MOST_PROBLEMS_TOLD = 10;
+
+declare module "./policy.js" {
+  interface Policy {
+    /** What the policy of another folder has in force. Each is read once for this policy, and so once for an event. */
+    readonly layersAt: (folder: string) => ReadLayers;
+  }
+}
 
 /** Reads every layer, and lets each section merge its own part of them. */
 export function assemblePolicy(known: readonly Section[], loading: Loading): Policy {
@@ -28,6 +35,7 @@ export function assemblePolicy(known: readonly Section[], loading: Loading): Pol
   const states = middle.map(({ standing }) => standing.trust);
   return {
     known,
+    layersAt: readerOfOthers(known, roots),
     trust: states.findLast(awaitsTrust) ?? states.findLast((state) => state !== "none") ?? "none",
     standings: read.map(({ standing }) => standing),
     problems: read.flatMap((each) => each.problems),
@@ -36,9 +44,19 @@ export function assemblePolicy(known: readonly Section[], loading: Loading): Pol
   };
 }
 
+function readerOfOthers(known: readonly Section[], roots: Roots): Policy["layersAt"] {
+  const byFolder = new Map<string, ReadLayers>();
+  return (folder) => {
+    const read = byFolder.get(folder) ?? projectLayers(known, projectAt(folder), roots);
+    // Its trust record may yet be confirmed during the event.
+    if (!read.standing.isUnconfirmed) byFolder.set(folder, read);
+    return read;
+  };
+}
+
 export function mergeSections(known: readonly Section[], layers: readonly Layer[], loading: Loading) {
   const parts = known.map((section) => section.merge(writtenIn(layers, section), loading));
-  return Object.assign({}, ...parts) as Omit<Policy, "known" | "trust" | "standings" | "problems" | "digest">;
+  return Object.assign({}, ...parts) as Omit<Policy, "known" | "layersAt" | "trust" | "standings" | "problems" | "digest">;
 }
 
 /** Stores what is out of date about these files. True if it has also found whose a trust record is. Never rejects. */

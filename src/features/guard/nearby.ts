@@ -5,18 +5,16 @@ import type { Analysis } from "../../effects/index.js";
 import { isOneOf } from "../../effects/options.js";
 import { childOf, isWithin, parentOf, resolved, slashed } from "../../effects/paths.js";
 import { isKnown } from "../../effects/unknown.js";
-import { projectLayers, type ReadLayers, writtenIn } from "../../policy/layers.js";
+import { writtenIn } from "../../policy/layers.js";
 import type { FromLayer } from "../../policy/policy.js";
 import { originOf } from "../../policy/section.js";
 import { hasTrustedPackages, trustFile } from "../../policy/trust.js";
-import { findCheckout, POLICY_FILE, projectAt, projectBeside } from "../../system/store/project.js";
+import { findCheckout, POLICY_FILE, projectBeside } from "../../system/store/project.js";
 import { statOf } from "../../system/store/read.js";
 import type { PolicySite } from "../feature.js";
 import { type GuardSettings, guardSection, guardsIn } from "./section.js";
 
 const LONGEST_PATH = 4096;
-
-const alreadyRead = new WeakMap<Disk, Map<string, ReadLayers>>();
 
 /** Finds the folders of such policies. Each folder is looked into once. */
 export class NearbyPolicies {
@@ -68,16 +66,8 @@ export class NearbyPolicies {
   }
 }
 
-/** What the policy in `folder` has in force. It is read once for each view of the disk, and so once for a call. */
-export function layersAt(folder: string, { policy, roots }: PolicySite, disk: Disk): ReadLayers {
-  const byFolder = alreadyRead.get(disk) ?? new Map<string, ReadLayers>();
-  const read = byFolder.get(folder) ?? projectLayers(policy.known, projectAt(folder), roots);
-  alreadyRead.set(disk, byFolder.set(folder, read));
-  return read;
-}
-
-export function guardsAt(folder: string, site: PolicySite, disk: Disk): FromLayer<GuardSettings>[] {
-  return guardsIn(writtenIn(layersAt(folder, site, disk).layers, guardSection));
+export function guardsAt(folder: string, { policy }: PolicySite): FromLayer<GuardSettings>[] {
+  return guardsIn(writtenIn(policy.layersAt(folder).layers, guardSection));
 }
 
 /** `site`, with what such policies refuse of this call. They allow nothing, and their paths are judged file by file. */
@@ -85,7 +75,7 @@ export function withNearbyGuards(site: PolicySite, analysis: Analysis): PolicySi
   const guards = new NearbyPolicies(site, analysis.disk)
     .touchedBy(analysis)
     .filter((folder) => !site.policy.guard.some((section) => section.folder === folder))
-    .flatMap((folder) => guardsAt(folder, site, analysis.disk));
+    .flatMap((folder) => guardsAt(folder, site));
   if (guards.length === 0) return site;
   const refusals = guards.map((each) => {
     return { ...guardSection.beforeTrust?.(each), read_only: [], secret: [], ...originOf(each) };

@@ -133,7 +133,7 @@ export class ProtectedPaths {
   }
 
   private entriesAt(folder: string): readonly PathRule[] {
-    const entries = this.byFolder.get(folder) ?? this.entriesOf(guardsAt(folder, this.site, this.disk));
+    const entries = this.byFolder.get(folder) ?? this.entriesOf(guardsAt(folder, this.site));
     this.byFolder.set(folder, entries);
     return entries;
   }
