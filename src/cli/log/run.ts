@@ -12,6 +12,7 @@ import type { Project, Roots, WorkingSite } from "../../model/roots.js";
 import { faultOf } from "../../policy/load.js";
 import { formatProblem } from "../../policy/parse.js";
 import { replay } from "../../scenarios/replay.js";
+import { keepHeapSmall } from "../../system/small-heap.js";
 import { POLICY_FILE, projectsDownTo } from "../../system/store/project.js";
 import { statOf } from "../../system/store/read.js";
 import type { CommonOptions } from "../command.js";
@@ -95,6 +96,7 @@ async function showReplay(reader: Reader, options: LogOptions, site: WorkingSite
   const fault = faultOf(draft);
   if (fault) throw new UserError(`the draft cannot be read.\n${fault}`);
   const warnings = draft.problems.map(formatProblem);
+  keepHeapSmall();
   const result = await replay(reader.read(), draft, { ...site, policy: loadPolicy(project, roots) }, options.limit);
   if (options.json) return printJson({ ...result, warnings });
   print(formatReplay(result));
