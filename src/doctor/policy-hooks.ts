@@ -2,8 +2,7 @@
 import { projectVariables } from "../agents/common/variables.js";
 import { hookSection } from "../features/hooks/feature.js";
 import { type HookEntry, kindOf } from "../features/hooks/section.js";
-import { readWritten } from "../features/policy.js";
-import { policyFiles, writtenIn } from "../policy/layers.js";
+import { writtenIn } from "../policy/layers.js";
 import { DEFAULT_PROFILE, PROFILES } from "./agents.js";
 import { checkGroups } from "./check.js";
 import type { LintFinding } from "./finding.js";
@@ -11,6 +10,7 @@ import type { LintProfile } from "./profile.js";
 import type { Rule } from "./rule.js";
 import { HANDLER_RULES } from "./rules.js";
 import { alternativesOf, toolsOf } from "./sources/matching.js";
+import { policyOrigin, writtenPolicies } from "./sources/policies.js";
 import { readSource } from "./sources/source.js";
 import { isRespelling } from "./spelling.js";
 import type { Group, HookSurvey, Source } from "./subjects.js";
@@ -21,19 +21,17 @@ export interface CheckedPolicy {
   readonly findings: readonly LintFinding[];
 }
 
-/** The project's policy and the user's, as they are written. Nothing is fixed, since a change needs trust. */
+/** Nothing is fixed, since a change needs trust. */
 export async function checkPolicyHooks(survey: HookSurvey, rules: readonly Rule[]): Promise<CheckedPolicy[]> {
-  const { project, roots } = survey.site;
   const applicable = rules.filter((rule) => HANDLER_RULES.includes(rule));
   const checked: CheckedPolicy[] = [];
-  for (const scope of ["project", "user"] as const) {
-    const file = policyFiles(project, roots)[scope];
-    const written = writtenIn(readWritten(file, survey.site).layers.slice(-1), hookSection)[0]?.written ?? [];
+  for (const layer of writtenPolicies(survey)) {
+    const written = writtenIn([layer], hookSection)[0]?.written ?? [];
     for (const profile of PROFILES) {
       const isOwn = ({ file, dialect }: HookEntry) => !file && (dialect ?? DEFAULT_PROFILE.name) === profile.name;
       if (!written.some(isOwn)) continue;
       const agent = asBridged(profile, written.filter(isOwn));
-      const source = await readSource({ agent, file, scope, format: "toml", project: project.root, home: roots.home });
+      const source = await readSource({ agent, ...policyOrigin(layer, survey.site.roots.home) });
       const groups = written.flatMap((entry, at) => (isOwn(entry) ? groupOf(entry, at, source) : []));
       const findings = await checkGroups(source, groups, applicable, survey.scripts);
       checked.push({ source, hookCount: groups.length, findings: findings.map((each) => ({ ...each, edits: [] })) });

@@ -5,7 +5,7 @@ import { type KeyPath, keysOf } from "../documents/key-path.js";
 import type { Document } from "../documents/located.js";
 import type { Format } from "../documents/read.js";
 import type { JsonObject } from "../model/json.js";
-import type { WorkingSite } from "../model/roots.js";
+import type { Project, WorkingSite } from "../model/roots.js";
 import type { Node } from "../shell/syntax.js";
 import type { Code } from "./code/code.js";
 import type { Launch } from "./code/launch.js";
@@ -75,6 +75,8 @@ export interface FoundHook extends Omit<ListedHook, "agent"> {
 export interface HookSurvey {
   readonly site: WorkingSite;
   readonly agents: readonly string[];
+  /** The folders below the project's that have a policy. */
+  readonly packages: readonly Project[];
   readonly sources: readonly Source[];
   readonly scripts: ScriptReader;
   /** Those of the agents that have a dialect. */

@@ -7,6 +7,7 @@ import type { Dialect } from "../dialects/dialect.js";
 import { formatOf } from "../documents/read.js";
 import { listHooks } from "../engine/list.js";
 import { configOf } from "../install/inspect/listing.js";
+import { projectsBelow } from "../install/trust/folders.js";
 import type { WorkingSite } from "../model/roots.js";
 import { askGit } from "../system/git.js";
 import { statOf } from "../system/store/read.js";
@@ -31,6 +32,7 @@ export async function surveyOf(site: WorkingSite, agents: readonly AgentName[]):
   return {
     site,
     agents,
+    packages: await projectsBelow(site).catch(() => []),
     scripts: scriptReader(),
     sources: await Promise.all(
       origins.map(async (origin) => loadSource({ ...origin, isCommitted: await isCommitted(origin, site) })),

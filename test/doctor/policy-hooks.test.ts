@@ -60,3 +60,24 @@ test.each([
   const findings = await findingsIn(sandbox({ "hookline.toml": stringify({ after_edit: [{ files: ["*"], run }] }) }));
   expect(findings.some(({ rule }) => rule === "env-var-never-set")).toBe(expected);
 });
+
+test.each([
+  ["a package's policy", "web/hookline.toml", "", "error"],
+  ["a base", "team.toml", 'extends = "./team.toml"', "error"],
+  ["an installed base", "node_modules/team/hookline.toml", 'extends = "team"', "warning"],
+  ["the administrator's policy", "../system/etc/hookline/hookline.toml", "", "warning"],
+])("reads %s", async (_name, file, policy, severity) => {
+  const hook = [{ event: "PreToolUse", matcher: "bash", command: "true" }];
+  const findings = await findingsIn(sandbox({ "hookline.toml": policy, [file]: stringify({ hook }) }));
+  expect(findings.filter(({ rule }) => rule === "matcher-never-matches")).toMatchObject([{ file, severity }]);
+});
+
+test("from the root, it finds a package's typo, and looks for the package's scripts in its own folder", async () => {
+  const policy = `[gaurd]\n${stringify({ hook: ["here.py", "root.py"].map((name) => ({ ...SOUND, command: `python3 ${name}` })) })}`;
+  const findings = await findingsIn(sandbox({ "web/hookline.toml": policy, "web/here.py": "", "root.py": "" }));
+  expect(findings.filter(({ rule }) => rule.startsWith("policy-"))).toMatchObject([
+    { rule: "policy-mistake", file: "web/hookline.toml" },
+    { rule: "policy-awaits-trust" },
+    { rule: "policy-script-broken", path: "$.hook[1].command" },
+  ]);
+});

@@ -4,6 +4,7 @@ import { loadPolicy } from "../../features/policy.js";
 import type { TrustState } from "../../policy/policy.js";
 import type { Rule } from "../rule.js";
 import { policyCommands } from "../sources/policy-commands.js";
+import type { HookSurvey } from "../subjects.js";
 import { sentence } from "../wording.js";
 
 const AWAITING: Partial<Record<TrustState, string>> = {
@@ -16,8 +17,8 @@ const policyMistake: Rule = {
   id: "policy-mistake",
   severity: "error",
   summary: "A `hookline.toml` does not parse, has a wrong value or, as a warning, an unknown key.",
-  site: ({ site: { project, roots } }) =>
-    loadPolicy(project, roots).problems.map(({ severity, file, line, path, message }) => ({
+  site: (survey) =>
+    withPackages(survey).problems.map(({ severity, file, line, path, message }) => ({
       file,
       line,
       path: path && `$.${path}`,
@@ -30,8 +31,8 @@ const policyScriptBroken: Rule = {
   id: "policy-script-broken",
   severity: "error",
   summary: "A hook or check in the project's policy runs a script that is missing or not executable.",
-  site({ site, scripts }) {
-    return policyCommands(site, scripts).flatMap(({ file, keys, command }) => {
+  site(survey) {
+    return policyCommands(survey).flatMap(({ file, keys, command }) => {
       // In a longer line, an earlier command may test for the script or build it.
       const [{ word, isDirect, script } = {}] =
         command?.shell && command.shell.kind !== "command" ? [] : (command?.launches ?? []);
@@ -53,8 +54,8 @@ const policyAwaitsTrust: Rule = {
   severity: "warning",
   summary: "The project's policy is new or has changed, so not all of it applies.",
   personal: true,
-  site({ site: { project, roots } }) {
-    return loadPolicy(project, roots).standings.flatMap(({ file, trust }) => {
+  site(survey) {
+    return withPackages(survey).standings.flatMap(({ file, trust }) => {
       const message = AWAITING[trust];
       return message ? { file, message, fix: "Run `hookline trust`." } : [];
     });
@@ -62,3 +63,12 @@ const policyAwaitsTrust: Rule = {
 };
 
 export const POLICY_RULES = [policyMistake, policyScriptBroken, policyAwaitsTrust];
+
+function withPackages({ site: { project, roots }, packages }: HookSurvey) {
+  const { problems, standings, layersAt } = loadPolicy(project, roots);
+  const below = packages.map(({ root }) => layersAt(root));
+  return {
+    problems: [...problems, ...below.flatMap((each) => each.problems)],
+    standings: [...standings, ...below.map((each) => each.standing)],
+  };
+}

@@ -37,8 +37,8 @@ const envVarNeverSet: Rule = {
         return remarks.slice(0, 1);
       })
       .filter((remark, at, all) => all.findIndex(({ message }) => message === remark.message) === at),
-  site: ({ site, scripts }) =>
-    policyCommands(site, scripts).flatMap(({ file, keys, command }) => {
+  site: (survey) =>
+    policyCommands(survey).flatMap(({ file, keys, command }) => {
       const [line] = keys.at(-1) === "run" ? (command?.codes ?? []) : [];
       const use = line?.variables.find(({ name, fallback }) => !fallback && FILE_VARIABLE.test(name));
       if (!use) return [];

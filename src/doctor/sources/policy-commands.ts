@@ -3,14 +3,12 @@ import { afterEditSection } from "../../features/checks/after-edit/section.js";
 import { beforeCommandSection } from "../../features/checks/before-command/section.js";
 import { beforeStopSection } from "../../features/gate/section.js";
 import { hookSection } from "../../features/hooks/feature.js";
-import { readWritten } from "../../features/policy.js";
-import type { Site } from "../../model/roots.js";
-import { policyFiles, writtenIn } from "../../policy/layers.js";
+import { type Layer, writtenIn } from "../../policy/layers.js";
 import type { Section } from "../../policy/section.js";
 import { DEFAULT_PROFILE } from "../agents.js";
 import { readCommand } from "../code/command.js";
-import type { ScriptReader } from "../code/scripts.js";
-import type { HookCommand, Origin } from "../subjects.js";
+import type { HookCommand, HookSurvey } from "../subjects.js";
+import { policyOrigin, writtenPolicies } from "./policies.js";
 
 interface PolicyCommand {
   readonly file: string;
@@ -18,12 +16,13 @@ interface PolicyCommand {
   readonly command?: HookCommand;
 }
 
-/** The command lines in the project's policy as it is written, trusted or not. */
-export function policyCommands(site: Site, scripts: ScriptReader): PolicyCommand[] {
-  const { project, roots } = site;
-  const file = policyFiles(project, roots).project;
-  const layers = readWritten(file, site).layers.slice(-1);
-  const itemsOf = <Item extends object>(section: Section<Item[]>) => writtenIn(layers, section)[0]?.written ?? [];
+/** The command lines in the repository's policies and their bases. */
+export function policyCommands(survey: HookSurvey): PolicyCommand[] {
+  return writtenPolicies(survey).flatMap((each) => (each.layer === "project" ? commandsIn(each, survey) : []));
+}
+
+function commandsIn(layer: Layer, { site, scripts }: HookSurvey): PolicyCommand[] {
+  const itemsOf = <Item extends object>(section: Section<Item[]>) => writtenIn([layer], section)[0]?.written ?? [];
   const checks = [afterEditSection, beforeCommandSection, beforeStopSection].flatMap((section) =>
     itemsOf<{ run?: string }>(section).map(({ run }, at) => ({
       keys: [section.name, at, "run"],
@@ -31,16 +30,9 @@ export function policyCommands(site: Site, scripts: ScriptReader): PolicyCommand
     })),
   );
   const hooks = itemsOf(hookSection).map((entry, at) => ({ keys: ["hook", at, "command"], handler: { ...entry } }));
-  const origin: Origin = {
-    agent: DEFAULT_PROFILE,
-    file,
-    format: "toml",
-    scope: "project",
-    project: project.root,
-    home: roots.home,
-  };
+  const origin = { agent: DEFAULT_PROFILE, ...policyOrigin(layer, site.roots.home) };
   return [...checks, ...hooks].map(({ keys, handler }) => ({
-    file,
+    file: layer.policyFile,
     keys,
     command: readCommand(handler, origin, scripts),
   }));
