@@ -26,15 +26,18 @@ export async function leftToDo(
         `Run \`hookline trust\`: ${titleOf(each.agent)} asks before it starts Hookline's server, and its default answer, no, has every tool call refused.`,
       );
     }
-    steps.push(...(setup.leftToDo?.(request) ?? []), ...[ageWarning(each) ?? []].flat());
+    steps.push(...[setup.obstacle?.(request) ?? [], setup.leftToDo?.(request) ?? [], ageWarning(each) ?? []].flat());
   }
   return [...new Set([...installations.flatMap(({ proof }) => proof?.problem ?? []), ...steps])];
 }
 
-/** Why an agent runs none of these entries, whoever trusts them. */
+/** Why an agent does not run these entries, whoever trusts them. */
 export async function switchedOff(installations: readonly Installation[], site: Site): Promise<string[]> {
-  const off = (await ownHooks(installations, site, true)).filter(({ state }) => state === "off");
-  return [...new Set(off.flatMap((hook) => obstacleTo(hook) ?? []))];
+  const off = (await ownHooks(installations, site, true)).filter(
+    ({ state }) => state === "off" || state === "disabled",
+  );
+  const obstacles = installations.flatMap((each) => setupOf(each.agent).obstacle?.(requestFor(each, site)) ?? []);
+  return [...new Set([...off.flatMap((hook) => obstacleTo(hook) ?? []), ...obstacles])];
 }
 
 async function ownHooks(installations: readonly Installation[], site: Site, asTrusted = false): Promise<ListedHook[]> {

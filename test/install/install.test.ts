@@ -224,3 +224,28 @@ test.each([
   const { code, stdout } = await box.hookline(["install", "--check"]);
   expect([code, stdout]).toEqual([1, expect.stringContaining(cause)]);
 });
+
+const adding = (more: object) => (text: string) => ({ ...JSON.parse(text || "{}"), ...more });
+
+test.each<[string, string, string?, ((text: string) => unknown)?]>([
+  ["gemini", "hooksConfig.enabled", ".gemini/settings.json", adding({ hooksConfig: { enabled: false } })],
+  ["qwen", "disableAllHooks", "../home/.qwen/settings.json", adding({ disableAllHooks: true })],
+  ["copilot", "disableAllHooks", ".github/copilot/settings.json", adding({ disableAllHooks: true })],
+  ["pi", "pi config", "../home/.pi/agent/settings.json", adding({ extensions: ["-extensions/hookline.js"] })],
+  ["dsh", "is disabled", "../home/.dsh/cordis.patch.yml", (text) => `${text}- id: hookline\n  disabled: true\n`],
+  [
+    "openclaw",
+    "plugins.enabled",
+    "../home/.openclaw/openclaw.json",
+    (text) => text.replace(/"plugins": {/, '$&"enabled": false,'),
+  ],
+  ["opencode", "OPENCODE_PURE"],
+  ["hermes", "HERMES_SAFE_MODE"],
+  ["claude-code", "CLAUDE_CODE_SIMPLE"],
+])("--check fails where %s is switched off: %s", async (agent, cause, file, edit) => {
+  const box = sandbox();
+  await succeed(box, `install --agent ${agent}`);
+  if (file && edit) box.write({ [file]: edit(box.exists(file) ? box.read(file) : "") });
+  const output = await fail(box, `install --check --agent ${agent}`, { env: file ? {} : { [cause]: "1" } });
+  expect(output.replace(/\s+/g, " ")).toContain(cause);
+});

@@ -70,8 +70,9 @@ export function claudeCodeHome({ roots, env }: Account): string {
 /** Where the administrator's settings lie. Under any system root but the machine's own, that is as on Linux. */
 export function managedFolder(systemRoot: string): string {
   if (process.platform === "darwin" && systemRoot === "/") return "/Library/Application Support/ClaudeCode";
-  const isWindows = process.platform === "win32" && path.basename(systemRoot) === "ProgramData";
-  return path.join(systemRoot, isWindows ? "../Program Files/ClaudeCode" : "etc/claude-code");
+  // It names this drive, wherever Windows keeps its own folders.
+  if (process.platform === "win32" && /\\ProgramData$/i.test(systemRoot)) return "C:\\Program Files\\ClaudeCode";
+  return path.join(systemRoot, "etc/claude-code");
 }
 
 /** The file in which it keeps the user's MCP servers, and what it knows of each project. */

@@ -14,6 +14,7 @@ import {
 } from "../common/entries.js";
 import { gitExclusion } from "../common/git-exclusion.js";
 import { goesToServer, residentHandler } from "../common/resident-entries.js";
+import { variableSet } from "../common/settings.js";
 import type { HookGroup, JsonPart, JsonPlan } from "../plan.js";
 import type { AgentSetup, SetupRequest } from "../setup.js";
 import { isBefore } from "../versions.js";
@@ -81,6 +82,8 @@ export const claudeCodeSetup: AgentSetup = {
   },
   windowsShell: (env) => windowsBash(env) ?? findPowerShell(env),
   probe: (request) => entryProbe("claude-code", request, commandFor("PreToolUse", "PreToolUse", request)),
+  obstacle: ({ scope, env }) =>
+    variableSet("Claude Code", ["CLAUDE_CODE_SIMPLE", ...(scope === "system" ? [] : ["CLAUDE_CODE_SAFE_MODE"])], env),
   leftToDo: ({ scope, project }) =>
     scope === "project" && findCheckout(project.root) !== project.root
       ? [

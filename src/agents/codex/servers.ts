@@ -4,7 +4,7 @@ import { asString, isObject, type JsonObject } from "../../model/json.js";
 import { ancestorsOf, findCheckout } from "../../system/store/project.js";
 import { commandOf, findTable, listIn, readConfig, type Strings, stringsIn } from "../common/server-entries.js";
 import type { ServerDefinition, ServerSearch } from "../servers.js";
-import { codexHome } from "./facts.js";
+import { codexHome, managedFolder } from "./facts.js";
 
 /** All that Codex passes on to a server unasked. */
 const CODEX_VARIABLES = /^(?:HOME|LOGNAME|PATH|SHELL|USER|LANG|LC_ALL|TERM|TMPDIR|TZ)$/;
@@ -14,7 +14,7 @@ export function findServer(name: string, search: ServerSearch): ServerDefinition
   const ancestors = ancestorsOf(cwd);
   const inProject = projectTrusted ? ancestors.slice(0, ancestors.indexOf(findCheckout(cwd) ?? cwd) + 1).reverse() : [];
   const folders = [
-    path.join(roots.system, "etc/codex"),
+    managedFolder(roots.system),
     codexHome(search),
     ...inProject.map((folder) => path.join(folder, ".codex")),
   ];

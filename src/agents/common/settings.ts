@@ -1,6 +1,7 @@
 import { parse } from "jsonc-parser";
 import { objectOr } from "../../dialects/tools/fields.js";
 import type { JsonObject } from "../../model/json.js";
+import type { Environment } from "../../model/roots.js";
 import { readText } from "../../system/store/read.js";
 
 /** As much of an agent's JSON settings as can be made out. */
@@ -14,4 +15,14 @@ export function allHooksDisabled(title: string, files: readonly string[]): strin
   return file && settingsIn(file).disableAllHooks === true
     ? `${title} runs no hook while disableAllHooks is true in ${file}.`
     : undefined;
+}
+
+/** The obstacle that any of these variables is. */
+export function variableSet(title: string, names: readonly string[], env: Environment): string | undefined {
+  const name = names.find((each) => isOn(env[each]));
+  return name && `${title} runs no hook while ${name} is set. Unset it.`;
+}
+
+export function isOn(value: unknown): boolean {
+  return /^(?:1|true|yes|on)$/i.test(String(value).trim());
 }

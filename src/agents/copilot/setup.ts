@@ -38,7 +38,7 @@ export const setup: AgentSetup = {
     command: String(handlerFor("PreToolUse", flags)[process.platform === "win32" ? "powershell" : "bash"]),
   }),
   obstacle,
-  leftToDo: (request) => [obstacle(request) ?? [], request.scope === "project" ? stepsForProject(request) : []].flat(),
+  leftToDo: (request) => (request.scope === "project" ? stepsForProject(request) : []),
 };
 
 function hooksFile(site: Site, scope: InstallScope): string {

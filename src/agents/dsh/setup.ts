@@ -1,7 +1,10 @@
 import path from "node:path";
-import { UserError } from "../../model/errors.js";
+import { objectOr } from "../../dialects/tools/fields.js";
+import { yamlData } from "../../documents/yaml.js";
+import { attempt, UserError } from "../../model/errors.js";
 import { isObject, type JsonObject } from "../../model/json.js";
 import type { Site } from "../../model/roots.js";
+import { readText } from "../../system/store/read.js";
 import { listOf } from "../common/handlers.js";
 import { type LoaderParts, loaderPlan, loaderSetup, WHEN_REQUIRED } from "../common/loader.js";
 import type { OwnFilePlan } from "../plan.js";
@@ -41,6 +44,7 @@ export const dshSetup: AgentSetup = {
     return [loader, { kind: "yaml", file: dshPatchFile(request), lists: [{ at: [], item, isOurs }] }];
   },
   ...loaderSetup(LOADER),
+  obstacle: dshObstacle,
 };
 
 function dshLoader(site: Site, flags: InstallFlags): OwnFilePlan {
@@ -50,6 +54,18 @@ function dshLoader(site: Site, flags: InstallFlags): OwnFilePlan {
 /** It applies to every profile. */
 export function dshPatchFile(site: Site): string {
   return path.join(dshFolder(site), "cordis.patch.yml");
+}
+
+/** A later patch that names the row changes it. */
+export function ownRowIn(patches: unknown): JsonObject {
+  const rows = listOf(patches).flatMap((patch) => listOf(objectOr(patch).insert ?? [patch]).map(objectOr));
+  return Object.assign({}, ...rows.filter(({ id }) => id === DSH_ROW_ID));
+}
+
+export function dshObstacle(site: Site): string | undefined {
+  const file = dshPatchFile(site);
+  const { disabled } = ownRowIn(attempt(() => yamlData(readText(file) ?? "")));
+  return disabled === true ? `The row ${DSH_ROW_ID} is disabled in ${file}.` : undefined;
 }
 
 function isOurs({ insert }: JsonObject): boolean {

@@ -42,10 +42,7 @@ export const geminiSetup: AgentSetup = {
   windowsShell: ({ ComSpec = "" }) => (isPowerShell(ComSpec) ? ComSpec : "powershell.exe"),
   probe: ({ flags }) => ({ command: geminiCommand("PreToolUse", flags) }),
   obstacle: geminiObstacle,
-  leftToDo: (request) => [
-    ...[geminiObstacle(request) ?? []].flat(),
-    ...(request.scope === "project" ? [startAtRoot("Gemini CLI")] : []),
-  ],
+  leftToDo: ({ scope }) => (scope === "project" ? [startAtRoot("Gemini CLI")] : []),
 };
 
 function geminiSettingsFile(site: Site, scope: InstallScope): string {

@@ -10,7 +10,15 @@ import { listOf } from "../common/handlers.js";
 import { type NativeMove, type Reception, SILENCE } from "../move.js";
 import { announce, EVENTS } from "./announce.js";
 import { compileMatcher } from "./matcher.js";
-import { acceptsAll, CONSENT, HERMES_COMMAND, hasConsent, hermesConfigFile, isHermesEntry, isOn } from "./setup.js";
+import {
+  acceptsAll,
+  CONSENT,
+  HERMES_COMMAND,
+  hasConsent,
+  hermesConfigFile,
+  hermesObstacle,
+  isHermesEntry,
+} from "./setup.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 
@@ -33,8 +41,8 @@ async function play(
     .map(objectOr)
     .find((each) => isHermesEntry(each) && takes(each.matcher, move, compileMatcher));
   if (!entry) return missing("hermes", `No ${event} entry of Hookline's in ${file} takes this`);
-  if (isOn(site.env.HERMES_SAFE_MODE))
-    return { kind: "disabled", why: "Hermes runs no hook while HERMES_SAFE_MODE is set." };
+  const why = hermesObstacle(site);
+  if (why) return { kind: "disabled", why };
   if (entry.command !== HERMES_COMMAND && !bypassTrust) return edited("hermes", file);
   if (!hasConsent(site, event) && !acceptsAll(site)) return { kind: "untrusted", why: CONSENT };
 

@@ -7,6 +7,7 @@ import type { Site } from "../../model/roots.js";
 import { readRecord, readText } from "../../system/store/read.js";
 import { hookCommand } from "../common/entries.js";
 import { listOf } from "../common/handlers.js";
+import { isOn, variableSet } from "../common/settings.js";
 import type { YamlList } from "../plan.js";
 import type { AgentSetup, InstallFlags } from "../setup.js";
 import { hermesFolder, LONGEST_WAIT_SECONDS } from "./facts.js";
@@ -57,6 +58,7 @@ export const hermesSetup: AgentSetup = {
   ],
   flagsIn: (ours) => ({ require: /"fail_closed":\s*true/.test(ours) }),
   probe: () => ({ command: HERMES_COMMAND }),
+  obstacle: hermesObstacle,
   leftToDo: (request) =>
     acceptsAll(request) || HERMES_EVENTS.every((event) => hasConsent(request, event)) ? [] : [CONSENT],
 };
@@ -78,8 +80,8 @@ export function acceptsAll(site: Site): boolean {
   return isOn(objectOr(config).hooks_auto_accept) || isOn(site.env.HERMES_ACCEPT_HOOKS);
 }
 
-export function isOn(value: unknown): boolean {
-  return /^(?:1|true|yes|on)$/i.test(String(value).trim());
+export function hermesObstacle({ env }: Site): string | undefined {
+  return variableSet("Hermes", ["HERMES_SAFE_MODE"], env);
 }
 
 /** Whether the user has approved a command, by default ours, for this event. */

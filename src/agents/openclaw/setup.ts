@@ -81,7 +81,6 @@ export const openclawSetup: AgentSetup = {
   ...loaderSetup(LOADER),
   obstacle: openclawObstacle,
   leftToDo: (request) => [
-    ...[shutOut(pluginSettings(request), openclawConfigFile(request)) ?? []].flat(),
     ...(includesPluginSettings(request) ? [UNREAD_INCLUDE] : []),
     "Run `openclaw gateway restart` if a gateway is running. It needs the hookline command on its own PATH.",
   ],

@@ -44,7 +44,6 @@ export const opencodeSetup: AgentSetup = {
   plan: (request) => [opencodeLoader(request, request.scope, request.flags)],
   ...loaderSetup(LOADER),
   obstacle: (request) => opencodeObstacle(request, request.scope),
-  leftToDo: (request) => [opencodeObstacle(request, request.scope) ?? []].flat(),
 };
 
 export function opencodeLoader(site: Site, scope: InstallScope, flags: InstallFlags): OwnFilePlan {

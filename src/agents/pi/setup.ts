@@ -40,8 +40,7 @@ export const setup: AgentSetup = {
   plan: (request) => [piLoader(request, request.scope, request.flags)],
   ...loaderSetup(LOADER),
   obstacle: (request) => piObstacle(request, request.scope),
-  leftToDo: (request) =>
-    [piObstacle(request, request.scope) ?? [], request.scope === "project" ? startAtRoot(facts.title) : []].flat(),
+  leftToDo: ({ scope }) => (scope === "project" ? [startAtRoot(facts.title)] : []),
 };
 
 export function piLoader(site: Site, scope: InstallScope, flags: InstallFlags): OwnFilePlan {

@@ -12,7 +12,7 @@ import {
   timeoutFor,
 } from "../common/entries.js";
 import { groupsFor, WITH_FAILURES } from "../common/hooks-part.js";
-import { allHooksDisabled } from "../common/settings.js";
+import { allHooksDisabled, variableSet } from "../common/settings.js";
 import type { AgentSetup, InstallScope, SetupRequest } from "../setup.js";
 import { facts } from "./facts.js";
 import { shellIn } from "./shell.js";
@@ -39,7 +39,7 @@ export const setup: AgentSetup = {
   windowsShell: (env) => (shellIn(env) === "posix" ? (findGitBash(env) ?? "bash.exe") : (env.ComSpec ?? "cmd.exe")),
   probe: (request) => ({ command: commandFor("PreToolUse", request) }),
   obstacle,
-  leftToDo: (request) => [obstacle(request) ?? [], request.scope === "project" ? startAtRoot(facts.title) : []].flat(),
+  leftToDo: ({ scope }) => (scope === "project" ? [startAtRoot(facts.title)] : []),
 };
 
 function settingsFile(site: Site, scope: InstallScope): string {
@@ -61,10 +61,8 @@ function commandFor(event: EventType, { scope, flags }: SetupRequest): string {
 
 function obstacle(request: SetupRequest): string | undefined {
   const { env, flags } = request;
-  const variable = ["QWEN_CODE_SAFE_MODE", "QWEN_CODE_SIMPLE"].find((name) =>
-    /^(?:1|true|yes|on)$/i.test(env[name] ?? ""),
-  );
-  if (variable) return `Qwen Code runs no hook while ${variable} is set. Unset it.`;
+  const variable = variableSet(facts.title, ["QWEN_CODE_SAFE_MODE", "QWEN_CODE_SIMPLE"], env);
+  if (variable) return variable;
   if (flags.require && shellIn(env) === "powershell" && !/pwsh/i.test(env.ComSpec ?? ""))
     return "ComSpec names Windows PowerShell, which cannot run the entry that --require writes. Set it to cmd.exe or pwsh.exe.";
   return allHooksDisabled(facts.title, [settingsFile(request, "project"), settingsFile(request, "user")]);
