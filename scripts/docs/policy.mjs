@@ -4,7 +4,7 @@ With no \`hookline.toml\`, the guard's defaults apply. There are three layers:
 
 - **Yours,** in \`~/.config/hookline/\`.
 - **The project's:** each from the repository's root down, with what it [\`extends\`](teams.md). They need [trust](install.md#trust).
-- **The administrator's,** in \`/etc/hookline/\` or, on Windows, under \`%ProgramData%\`. No layer can loosen its guard.
+- **The administrator's,** in \`/etc/hookline/\` or, on Windows, \`%ProgramData%\\etc\\hookline\\\`. No layer can loosen its guard.
 
 A project policy's paths and commands start in its folder, and the others' at the project: the nearest folder with a
 \`hookline.toml\` or a \`.git\`. Lists add up. For any other key the later layer wins, and \`[model]\` is taken whole.

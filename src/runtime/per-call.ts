@@ -5,7 +5,7 @@ import { attempt, messageOf } from "../model/errors.js";
 import { asString, parseObject } from "../model/json.js";
 import { keepParsesIn } from "../policy/remembered.js";
 import { pluginFile } from "../system/store/installation.js";
-import { optionIn } from "./arguments.js";
+import { optionIn, systemRootIn } from "./arguments.js";
 import { PAYLOAD_LIMIT, refuseInput, respond, TOO_LARGE } from "./respond.js";
 import { readInput, writeAll } from "./stdio.js";
 
@@ -41,7 +41,8 @@ async function answer(args: readonly string[]): Promise<Reply> {
     input = bytes.toString();
     if (bytes.length > PAYLOAD_LIMIT) return refuseInput(protocol, input, TOO_LARGE);
     const cwd = attempt(() => process.cwd()) ?? leaveDeletedFolder(input);
-    return await respond(protocol, input, { cwd, env: process.env, entry: optionIn(args, "--scope") });
+    const [entry, systemRoot] = [optionIn(args, "--scope"), systemRootIn(args)];
+    return await respond(protocol, input, { cwd, env: process.env, entry, systemRoot });
   } catch (error) {
     return refuseInput(protocol, input, messageOf(error));
   }

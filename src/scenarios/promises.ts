@@ -66,7 +66,7 @@ export async function promisesOf(site: PolicySite, isBrief = false) {
 
 function policyOf({ project, roots, env }: Site, bypassTrust = false): Policy {
   const policy = (bypassTrust ? policyAsWritten : loadPolicy)(project, roots);
-  // An agent's hook knows nothing of --system-root, so an administrator's layer found there is not in force.
+  // An installed entry passes no --system-root, so an administrator's layer found there is not in force.
   const isMoved = roots.system !== rootsOf(env).system;
   return { ...policy, guard: policy.guard.filter(({ layer }) => layer !== "admin" || !isMoved) };
 }

@@ -1,10 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { managedFolder as claudeCodeFolder } from "../../src/agents/claude-code/facts.js";
+import { managedFolder as codexFolder } from "../../src/agents/codex/facts.js";
 import { tomlSwitchEditor } from "../../src/install/editors/toml-switch.js";
+import { systemRootIn } from "../../src/runtime/arguments.js";
 import { isTakenByTwin } from "../../src/runtime/twins.js";
 import { rootsOf } from "../../src/system/store/roots.js";
-import { sandbox } from "../support/sandbox.js";
+import { sandbox, shellCall, writeFiles } from "../support/sandbox.js";
 import { eventsIn, fail, group, succeed } from "./support.js";
 
 const HOOKS = "../system/etc/codex/hooks.json";
@@ -75,4 +78,30 @@ test("among three entries, the first to come handles each occurrence of an event
   expect(handlersAmong("project", "system", "user")).toEqual(["project"]);
   // Two equal calls at once.
   expect(handlersAmong("user", "system", "system", "project", "user", "project")).toEqual(["user", "system"]);
+});
+
+// As in Codex's configuration loader, and in Claude Code's settings reference and program.
+test.each([
+  ["linux", {}, "/etc/codex", "/etc/claude-code"],
+  ["darwin", {}, "/etc/codex", "/Library/Application Support/ClaudeCode"],
+  ["win32", {}, "C:/ProgramData/OpenAI/Codex", "C:/Program Files/ClaudeCode"],
+  ["win32", { ProgramData: "D:\\ProgramData" }, "D:/ProgramData/OpenAI/Codex", "C:/Program Files/ClaudeCode"],
+])("the managed folders on %s with %j", (platform, env, codex, claudeCode) => {
+  const real = process.platform;
+  Object.defineProperty(process, "platform", { value: platform });
+  const { system } = rootsOf({ HOME: "/h", USERPROFILE: "/h", ...env });
+  const folders = [codexFolder(system), claudeCodeFolder(system)];
+  Object.defineProperty(process, "platform", { value: real });
+  expect(folders.map((folder) => folder.replaceAll("\\", "/"))).toEqual([codex, claudeCode]);
+});
+
+test("`hook --system-root` finds the policy there, but not in place of the machine's own", async () => {
+  const box = sandbox();
+  writeFiles(box.system, { "etc/hookline/hookline.toml": '[guard]\nread_only = ["infra/"]' });
+  const { stdout } = await box.hook("codex", shellCall("touch infra/x"), { args: ["--system-root", box.system] });
+  expect(stdout).toContain("path.read-only");
+  const told = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => told.mockRestore());
+  expect(systemRootIn(["--system-root", box.home], rootsOf(box.env, box.system))).toBeUndefined();
+  expect(told).toHaveBeenCalledWith(expect.stringContaining("ignores --system-root"));
 });

@@ -7,6 +7,7 @@ export function hookCommand(): Command {
     .description("What agents call: their payload on stdin, their reply on stdout")
     .requiredOption("--agent <name>", "the agent that is calling", parseAgent)
     .option("--scope <scope>", "the scope of the calling entry, so that two entries handle an event once")
+    .option("--system-root <dir>", "the folder under which etc/ is looked up, unless the machine has a policy")
     .option("--plugin", "print the path of the module that an agent's plugin loads, and do nothing else")
     .addHelpText("after", examplesText([`hookline hook --agent ${EXAMPLE_AGENT} < payload.json`]));
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { AGENT_NAMES, AGENTS, commandProtocolOf } from "../../agents/registry.js";
-import { optionIn } from "../arguments.js";
+import { optionIn, systemRootIn } from "../arguments.js";
 import { PAYLOAD_LIMIT } from "../respond.js";
 import { hookResult } from "./hook-tool.js";
 import { createServer } from "./server.js";
@@ -24,7 +24,7 @@ export async function main(args: readonly string[]): Promise<number> {
 
   const cwd = process.cwd();
   const env = { ...protocol.residentEnv?.(cwd), ...process.env };
-  const options = { cwd, env };
+  const options = { cwd, env, systemRoot: systemRootIn(args) };
   const transport = new SturdyTransport(process.stdin, process.stdout, PAYLOAD_LIMIT, (request, signal) =>
     hookResult(request, protocol, { ...options, signal }),
   );
