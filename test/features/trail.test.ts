@@ -44,7 +44,9 @@ test("an audited rule is logged, and decides nothing", async () => {
   const box = sandbox();
   const audits = '[guard]\naudit = ["system.sudo", "git.reset-hard", "prompt.*"]\n';
   await trustPolicy(box, QUIET + audits + rule("npm", "npm", "audit") + rule("tests", "npm test", "allow"));
-  expect(await send(box, shellCall("sudo npm ci"))).toEqual({});
+  expect(await send(box, shellCall("sudo npm ci"))).toEqual({
+    systemMessage: expect.stringContaining('audits "git.reset-hard", which is on'),
+  });
   for (const command of ["npm test", "npm ci; git reset --hard", "ls"]) await send(box, shellCall(command));
   expect(await send(box, { hook_event_name: "UserPromptSubmit", prompt: `Use ${TOKEN}` })).toEqual({});
   expect(entries(box).map(({ verdict, rule, audited }) => [verdict, rule, audited])).toEqual([
@@ -125,6 +127,9 @@ test("entries reach a collector once, masked, and none is missing after an outag
     "vcs.ref.head.name": "main",
     "hookline.verdict": "deny",
     "hookline.rule": "git.force-push",
+    eventName: "hookline.decision",
+    severityText: "WARN",
+    body: { stringValue: "PreToolUse deny git.force-push" },
     timeUnixNano: `${Date.parse(entries(box)[0].time)}000000`,
   });
   expect(receiver.requests[0]).toMatchObject({ url: "/v1/logs", headers: { "x-key": "k" } });

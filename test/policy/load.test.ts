@@ -67,3 +67,18 @@ test("a broken file with no trusted copy is a fault, in any layer", () => {
   writeFiles(box.system, { "etc/hookline/hookline.toml/folder": "" });
   expect(faultOf(load(box))).toMatch(/project.hookline\.toml:2: not valid TOML.*\n.*is not a regular file/);
 });
+
+test.each([
+  ['audit = ["git.reset-hard"]', "", "switch it off"],
+  ['audit = ["system.sudo"]\nenable = ["system.sudo"]', "", "out of any `enable`"],
+  ['audit = ["self.config"]', "", "cannot be switched off"],
+  ['audit = ["git.reset-hard"]\ndisable = ["git.reset-hard"]', "", undefined],
+  ['audit = ["*"]', "", undefined],
+  ['audit = ["system.sudo"]', 'enable = ["system.sudo"]', undefined],
+])("the user is told when %j, under %j, audits a rule that is on", (user, admin, told) => {
+  const box = sandbox({
+    "../home/.config/hookline/hookline.toml": `[guard]\n${user}`,
+    "../system/etc/hookline/hookline.toml": `[guard]\n${admin}`,
+  });
+  expect(noticesOf(load(box))).toEqual(told ? [expect.stringContaining(told)] : []);
+});

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { idleAudits } from "../../features/guard/switches.js";
 import { loadPolicy, policyAsWritten } from "../../features/policy.js";
 import { projectsBelow } from "../../install/trust/folders.js";
 import type { LogEntry } from "../../log/entry.js";
@@ -95,7 +96,7 @@ async function showReplay(reader: Reader, options: LogOptions, site: WorkingSite
   const draft = policyAsWritten(project, roots, file);
   const fault = faultOf(draft);
   if (fault) throw new UserError(`the draft cannot be read.\n${fault}`);
-  const warnings = draft.problems.map(formatProblem);
+  const warnings = [...draft.problems.map(formatProblem), ...idleAudits(draft)];
   keepHeapSmall();
   const result = await replay(reader.read(), draft, { ...site, policy: loadPolicy(project, roots) }, options.limit);
   if (options.json) return printJson({ ...result, warnings });

@@ -1,11 +1,13 @@
 import * as v from "valibot";
 import { fits } from "../../effects/patterns/wildcard.js";
 import { exactText, optional, pathPattern, required, text } from "../../policy/fields.js";
+import { awaitsTrust } from "../../policy/load.js";
 import type { FromLayer } from "../../policy/policy.js";
 import type { Layered, ReportMistake, Section } from "../../policy/section.js";
 import { type Mistake, nearestOf } from "../../policy/validate.js";
 import { slipIn } from "./path-list.js";
 import { RULES } from "./rules.js";
+import { idleAudits } from "./switches.js";
 
 const LONGEST_QUOTED = 80;
 
@@ -76,6 +78,8 @@ export const guardSection: Section<GuardSettings> = {
     return kept;
   },
   beforeTrust: tighteningOf,
+  // Before trust, the `disable` beside an `audit` is not in force.
+  notices: (policy) => (awaitsTrust(policy.trust) ? [] : idleAudits(policy)),
 };
 
 declare module "../../policy/policy.js" {

@@ -25,3 +25,19 @@ export function enablersOf(id: string, { guard }: Pick<Policy, "guard">): Origin
 export function names(list: readonly string[] | undefined, id: string): boolean {
   return list?.some((pattern) => fits(pattern, id)) ?? false;
 }
+
+/** An audit switches nothing off. It is no slip where another file has gone on to enforce the rule. */
+export function idleAudits(policy: Policy): string[] {
+  return policy.guard.flatMap(({ audit = [], policyFile }) =>
+    audit.flatMap((pattern) => {
+      const ids = (Object.keys(RULES) as RuleId[]).filter((id) => fits(pattern, id));
+      const isIdle = (id: RuleId) =>
+        isOn(id, policy) && enablersOf(id, policy).every((each) => each.policyFile === policyFile);
+      if (ids.length === 0 || !ids.every(isIdle)) return [];
+      const cure = ids.every((id) => "isFixed" in RULES[id])
+        ? "It cannot be switched off."
+        : "To only log them, switch it off with `disable`, and take it out of any `enable`.";
+      return `Hookline: ${policyFile} audits "${pattern}", which is on, and so goes on stopping calls. ${cure}`;
+    }),
+  );
+}
