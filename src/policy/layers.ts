@@ -4,7 +4,7 @@ import type { Project, Roots } from "../model/roots.js";
 import { POLICY_FILE } from "../system/store/project.js";
 import { draftsWith, readLastSeen, unlessStored } from "./last-seen.js";
 import type { PolicyFile } from "./parse.js";
-import type { LastSeen, LayerName, Origin, Problem, Standing, TrustState } from "./policy.js";
+import type { Copy, LastSeen, LayerName, Origin, Problem, Standing, TrustState } from "./policy.js";
 import { hasNewMistake, type Reading, readPolicy, type Source, saysTheSame, sourcesOf } from "./reading.js";
 import type { Layered, Section } from "./section.js";
 import { type Approval, approvalsOf, findTrust, standingApproval, wasGivenIn } from "./trust.js";
@@ -35,8 +35,12 @@ export function policyFiles(project: Project, roots: Roots): Record<LayerName, s
   return {
     user: path.join(roots.config, POLICY_FILE),
     project: path.join(project.root, POLICY_FILE),
-    admin: path.join(roots.system, "etc", "hookline", POLICY_FILE),
+    admin: adminFile(roots),
   };
+}
+
+export function adminFile(roots: Roots): string {
+  return path.join(roots.system, "etc", "hookline", POLICY_FILE);
 }
 
 /** A file as it stands, whoever has trusted it. */
@@ -60,6 +64,7 @@ export function ownLayers(known: readonly Section[], place: Place, roots: Roots)
       ...place,
       trust: "trusted",
       bases: basesIn(current.sources),
+      unread: unreadOf(current, seen.drafts),
       keepsProtections: kept.length > 0,
       unsaved,
     },
@@ -102,6 +107,7 @@ export function projectLayers(known: readonly Section[], project: Project, roots
       ...place,
       trust: stateOf(current, approval, isSame),
       bases: [...new Set([...basesIn(trusted), ...basesIn(reading.sources)])],
+      unread: unreadOf(reading, [approval, ...(held ? [] : (seen.drafts ?? []))]),
       keepsProtections: kept.length > 0,
       unsaved: unlessStored(now, seen),
       isUnconfirmed,
@@ -155,6 +161,10 @@ function tighteningsOf(known: readonly Section[], sources: readonly Source[], pl
       sections[name] && beforeTrust ? { ...origin, sections: { [name]: beforeTrust(sections[name]) } } : [],
     ),
   );
+}
+
+function unreadOf({ missing }: Reading, copies: readonly (Copy | undefined)[] = []): string[] {
+  return missing.filter((name) => !copies.some((copy) => copy?.bases?.some((base) => base.name === name)));
 }
 
 function basesIn(sources: readonly Source[]): string[] {

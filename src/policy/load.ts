@@ -3,7 +3,15 @@ import type { Roots, Site } from "../model/roots.js";
 import { fewOf } from "../model/shorten.js";
 import { digest } from "../system/store/digest.js";
 import { POLICY_FILE, projectAt, projectsDownTo } from "../system/store/project.js";
-import { type Layer, ownLayers, policyFiles, projectLayers, type ReadLayers, writtenIn, writtenLayers } from "./layers.js";
+import {
+  type Layer,
+  ownLayers,
+  policyFiles,
+  projectLayers,
+  type ReadLayers,
+  writtenIn,
+  writtenLayers,
+} from "./layers.js";
 import { formatProblem } from "./parse.js";
 import type { Loading, Policy, Problem, Standing, TrustState } from "./policy.js";
 import type { Section } from "./section.js";
@@ -56,7 +64,10 @@ function readerOfOthers(known: readonly Section[], roots: Roots): Policy["layers
 
 export function mergeSections(known: readonly Section[], layers: readonly Layer[], loading: Loading) {
   const parts = known.map((section) => section.merge(writtenIn(layers, section), loading));
-  return Object.assign({}, ...parts) as Omit<Policy, "known" | "layersAt" | "trust" | "standings" | "problems" | "digest">;
+  return Object.assign({}, ...parts) as Omit<
+    Policy,
+    "known" | "layersAt" | "trust" | "standings" | "problems" | "digest"
+  >;
 }
 
 /** Stores what is out of date about these files. True if it has also found whose a trust record is. Never rejects. */

@@ -39,6 +39,8 @@ export interface Standing {
   readonly trust: TrustState;
   /** The files that it extends, directly or not. */
   readonly bases: readonly string[];
+  /** The entries of `extends` that were not found, and of which no copy is in force. */
+  readonly unread?: readonly string[];
   /** It applies only because the event has touched a file under it. */
   readonly isNearby?: boolean;
   /** It has a mistake, so what it protected before that still applies. */

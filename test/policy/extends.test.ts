@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { breachesOf } from "../../src/install/trust/baseline.js";
 import { siteOf } from "../support/policy.js";
 import { type Files, sandbox, writeFiles } from "../support/sandbox.js";
-import { announce, decisions, deny, placeIn, trust } from "./support.js";
+import { announce, decisions, deny, placeIn, talkIn, trust } from "./support.js";
 
 const PACKAGE = "node_modules/@acme/policy";
 const BASE = `[guard]\nread_only = ["/infra/"]\n${deny("make ship")}[[before_stop]]\nrun = "true"\n`;
@@ -176,4 +176,54 @@ test("installing the packages again is ordinary, and the base holds meanwhile", 
   expect((await box.hookline(["explain", "make ship"])).stdout).toContain("Ask the owners of that package");
   fs.rmSync(path.join(box.project, "node_modules"), { recursive: true });
   expect((await announce(box, "make ship")).decision).toBe("deny");
+});
+
+test("a base that was never installed holds up all but its install, and then guards", async () => {
+  const box = sandbox({ "hookline.toml": EXTENDS, "package.json": {} });
+  const refused = [
+    "make ship",
+    "touch infra/x",
+    "cat notes.txt",
+    "npm ci && make ship",
+    "npm ci > infra/x",
+    "npm test",
+    "npx wrangler deploy",
+  ];
+  const passing = [
+    ...["npm install", "npm i -D @acme/policy", "yarn", "bun install", "uv sync", "git submodule update --init"],
+    ...["corepack enable && pnpm install --frozen-lockfile 2>&1 | tail -5", "npx pnpm@10 install"],
+    ...["cd . && CI=1 timeout 600 npm ci >/dev/null", "ls -la; cat package.json"],
+  ];
+  const expected = Object.fromEntries([
+    ...refused.map((each) => [each, "deny"]),
+    ...passing.map((each) => [each, "pass"]),
+  ]);
+  expect(await decisions(box, expected)).toEqual(expected);
+  const talk = talkIn(box);
+  expect(await talk.start("mcp__db__drop", {})).toMatchObject({ decision: "deny" });
+  expect((await talk.start("Read", { file_path: path.join(box.project, "package.json") })).decision).toBeUndefined();
+  const { stdout } = await box.hookline(["explain", "make ship"]);
+  expect(stdout.replace(/\s+/g, " ")).toMatch(/`@acme\/policy`, which .* extends, is not installed/);
+
+  box.write({ [`${PACKAGE}/hookline.toml`]: BASE });
+  const guarded = { "make ship": "deny", "npm test": "pass" };
+  expect(await decisions(box, guarded)).toEqual(guarded);
+  // It has been seen, though not trusted.
+  fs.rmSync(path.join(box.project, "node_modules"), { recursive: true });
+  expect(await decisions(box, guarded)).toEqual(guarded);
+});
+
+test("so does one that a trusted policy comes to extend, unless the user has switched that rule off", async () => {
+  const box = extending();
+  await trust(box);
+  box.write({ "hookline.toml": 'extends = ["@acme/policy", "@acme/more"]' });
+  expect((await announce(box, "npm test")).decision).toBe("deny");
+  writeFiles(box.home, { ".config/hookline/hookline.toml": '[guard]\ndisable = ["policy.missing-base"]' });
+  expect((await announce(box, "npm test")).decision).toBeUndefined();
+});
+
+test("a package's missing base holds up the work in that package, and another repository's holds up none", async () => {
+  const box = sandbox({ "web/hookline.toml": EXTENDS, "../other/hookline.toml": EXTENDS });
+  const expected = { "touch web/x": "deny", "cd web && npm ci": "pass", "touch x": "pass", "cat ../other/x": "pass" };
+  expect(await decisions(box, expected)).toEqual(expected);
 });

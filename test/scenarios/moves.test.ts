@@ -119,6 +119,7 @@ test("every built-in rule that needs no list or state has an example that it sto
       "git.protected-branch",
       "delete.uncommitted",
       "database.production",
+      "policy.missing-base",
       "guard.unsure",
       "self.entries",
       "self.older-policy",

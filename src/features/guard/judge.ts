@@ -83,7 +83,8 @@ async function judgeAnalysed(
     (canBeLifted(finding) && isLifted(finding, call, rules, site)) ||
     finding.starters?.some((run) => isLifted({ ...finding, run, touch: undefined }, call, rules, site));
   const { beneath, policy } = await findingsBeneath(call, analysis, plain, site);
-  const builtIn = [...plain, ...beneath, ...doubts].filter(
+  const unread = await whileIncomplete(call, analysis, policy);
+  const builtIn = [...plain, ...beneath, ...doubts, ...unread].filter(
     (each) => !isAllowed(each) && (each.rule !== "guard.unsure" || isOn(each.rule, site.policy)),
   );
   const weight = (finding: GuardFinding) =>
@@ -100,6 +101,11 @@ async function judgeAnalysed(
   const mayBeApproved = allowed.length > 0 || analysis.runs.some(({ program }) => program === "hookline");
   const isApproved = mayBeApproved && (await import("./approval.js")).isApproved(analysis, allowed, site);
   return { analysis, policy, findings, verdict: isApproved ? approval : {} };
+}
+
+async function whileIncomplete(call: ToolCall, analysis: Analysis, policy: Policy): Promise<GuardFinding[]> {
+  if (!policy.standings.some(({ unread }) => unread?.length) || !isOn("policy.missing-base", policy)) return [];
+  return (await import("./missing-bases.js")).missingBaseFindings(call, analysis, policy.standings);
 }
 
 /** What lies inside scripts, behind a slip, or among the arguments of an unknown program. Most calls have none of these. */

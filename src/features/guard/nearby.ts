@@ -72,15 +72,20 @@ export function guardsAt(folder: string, { policy }: PolicySite): FromLayer<Guar
 
 /** `site`, with what such policies refuse of this call. They allow nothing, and their paths are judged file by file. */
 export function withNearbyGuards(site: PolicySite, analysis: Analysis): PolicySite {
-  const guards = new NearbyPolicies(site, analysis.disk)
+  const { policy, project } = site;
+  const folders = new NearbyPolicies(site, analysis.disk)
     .touchedBy(analysis)
-    .filter((folder) => !site.policy.guard.some((section) => section.folder === folder))
-    .flatMap((folder) => guardsAt(folder, site));
-  if (guards.length === 0) return site;
-  const refusals = guards.map((each) => {
-    return { ...guardSection.beforeTrust?.(each), read_only: [], secret: [], ...originOf(each) };
-  });
-  return { ...site, policy: { ...site.policy, guard: [...site.policy.guard, ...refusals] } };
+    .filter((folder) => !policy.guard.some((section) => section.folder === folder));
+  if (folders.length === 0) return site;
+  const refusals = folders
+    .flatMap((folder) => guardsAt(folder, site))
+    .map((each) => ({ ...guardSection.beforeTrust?.(each), read_only: [], secret: [], ...originOf(each) }));
+  // Nobody should have to install another repository's packages in order to look at it.
+  const incomplete = folders
+    .map((folder) => ({ ...policy.layersAt(folder).standing, isNearby: true }))
+    .filter(({ unread, folder }) => unread?.length && findCheckout(folder) === findCheckout(project.root));
+  const [guard, standings] = [policy.guard.concat(refusals), policy.standings.concat(incomplete)];
+  return { ...site, policy: { ...policy, guard, standings } };
 }
 
 /** Whether a call changes to a folder under another checkout's policy, as that of another worktree is. */

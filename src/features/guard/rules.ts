@@ -215,6 +215,12 @@ export const RULES = {
     instead: "Mend the syntax, or split the command into simpler ones.",
     asks: true,
   },
+  "policy.missing-base": {
+    stops: "Every call but an install of packages, while a base that the policy extends has never been installed",
+    example: undefined,
+    reason: "is not installed, so the guard cannot tell what it forbids",
+    instead: "Install the project's packages or submodules in a call that does nothing else, or ask the user to. Then repeat this call.",
+  },
   "guard.unsure": {
     stops: "A call that may cost work or reach a protected path, where git or a limit keeps the guard from telling",
     example: undefined,
