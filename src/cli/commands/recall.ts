@@ -2,6 +2,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import { type CommonOptions, command, siteOf } from "../command.js";
 import { paint, print, printJson, shortPath, visible } from "../output.js";
 
+const USUAL_LIMIT = 10;
+
 interface RecallOptions extends CommonOptions {
   readonly limit?: number;
   readonly where?: boolean;
@@ -16,7 +18,7 @@ export function recallCommand(): Command {
     "hookline recall --where",
   )
     .argument("[query...]", "a few words; without any, the pinned and the newest notes are listed")
-    .option("-n, --limit <count>", "the most notes to print; 10 by default", parseCount)
+    .option("-n, --limit <count>", `the most notes to print; ${USUAL_LIMIT} by default`, parseCount)
     .option("--where", "print only the folder that holds the memory's files")
     .option("--json", "print the notes as JSON")
     .action(async (words: string[], options: RecallOptions) => {
@@ -28,7 +30,9 @@ export function recallCommand(): Command {
         process.stderr.write(`hookline: ${visible(text)}\n`);
       const folder = memoryFolder(site);
       if (options.where) return options.json ? printJson({ folder }) : print(folder);
-      const { notes, problems } = recall(site, words.join(" "), { limit: options.limit });
+      const { limit = USUAL_LIMIT } = options;
+      const { notes: found, problems } = recall(site, words.join(" "), { limit: limit + 1 });
+      const notes = found.slice(0, limit);
       if (options.json) return printJson({ folder, notes, warnings: problems });
 
       for (const problem of problems) process.stderr.write(`hookline: ${visible(problem)}\n`);
@@ -40,6 +44,7 @@ export function recallCommand(): Command {
           .join(", ");
         print(`- ${visible(text).replaceAll("\n", "\n  ")} ${paint("dim", `(${visible(source)})`)}`);
       }
+      if (found.length > limit) print(paint("dim", "There are more: --limit shows them."));
     });
 }
 

@@ -20,6 +20,7 @@ export function rememberCommand(): Command {
     "Store a note in the project's memory, for every agent and worktree",
     "hookline remember 'The staging database is reset every Monday.'",
     "hookline remember --pin 'Use pnpm, never npm.'",
+    "hookline remember -- '--force is never needed here.'",
   )
     .argument("<text...>", "the note, or - to read it from standard input")
     .option("--pin", "give the note to every conversation, at its start and after compaction")

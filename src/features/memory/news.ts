@@ -21,7 +21,7 @@ export function newsSince(place: MemoryPlace, time: number): string[] {
     ...(made.length > MOST_NAMED
       ? [`${made.length - MOST_NAMED} more notes were made. \`hookline recall\` lists them.`]
       : []),
-    ...storedOn("replaced").map((note) => `a new note has taken back ${quote(note)} That is now in ${note.file}.`),
+    ...storedOn("replaced").map((note) => `a new note has taken back ${quote(note)}, which is now in ${note.file}.`),
   ];
 }
 

@@ -37,7 +37,10 @@ export function noteText(note: string): string {
   return text;
 }
 
-/** A note that takes back a pinned one is pinned in its place. `text` has been through `storable`. */
+/**
+ * A note that takes back a pinned one is pinned in its place. An ordinary note may not do so, since an agent stores
+ * those unasked. `text` has been through `storable`.
+ */
 export function keep(place: MemoryPlace, text: string, wanted: Shelf, now: number): Remembered {
   const entries = entriesOf(readShelves(place));
   const isPinned = ({ file }: MemoryEntry) => file === shelfFile(place, "pinned");
@@ -45,6 +48,12 @@ export function keep(place: MemoryPlace, text: string, wanted: Shelf, now: numbe
     (entry) => entry.text === text || (wanted === "learned" && saysTheSame(entry.text, text)),
   );
   const takenBack = takenBackBy(text, entries);
+  const pinned = takenBack.find(isPinned);
+  if (pinned && wanted === "notes") {
+    throw new UserError(
+      `the note was not stored, since it takes back a pinned one: ${JSON.stringify(pinned.text)}. If the user wants it in that one's place, add --pin.`,
+    );
+  }
   const shelf = [...twins, ...takenBack].some(isPinned) ? "pinned" : wanted;
 
   // A rule that is said again after a variant of it has to be the newer of the two.

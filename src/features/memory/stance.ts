@@ -3,17 +3,17 @@ import { baseOf } from "./search/stem.js";
 
 /** How a user starts a rule that is meant to last. */
 export const LASTING =
-  /^(?:(?:please|also|and|actually|ok|no),? )?(?:remember(?: that|:|,)|from now on|going forward|we(?:'ve| have)? (?:decided|agreed))|^请?记住|^从现在起|^从今以后|^以后(?=都|一律|不要|别)|^我们(?:已经?)?(?:决定|约定)/i;
+  /^(?:(?:please|also|and|actually|ok|no),? )?(?:remember(?: that| this(?=:)|:|,)|from now on|going forward|we(?:'ve| have)? (?:decided|agreed))|^请?记住|^从现在起|^从今以后|^以后(?=都|一律|不要|别)|^我们(?:已经?)?(?:决定|约定)/i;
 
 const CLAUSE_BREAK = /[,;:，；：。、]|\.(?:\s|$)|\b(?:but|and)\b|而是|(?=\b(?:instead of|rather than)\b)|(?=而不是)/;
 const NEGATION =
   /\b(?:never|not|no longer|no more|no|cannot|avoid|stop(?= \w+ing)|instead of|rather than|\w+n't)\b|而不是|不要再?|不再|不[能许准得可用]|禁止|避免|(?<![区分特识类级个])别再?|勿/;
 const CONDITION =
   /^\s*(?:(?:in|on|at|for|when|if|unless|while|during|before|after|with|without|except|only)\b|在|如果|除)/;
-const FILLER = new Set(
-  `a an the to that we you i please always again now anymore instead do does is are be should must will can may use used using
-  要 都 请 用 使用 改用 改 的 了 再 一律 总是 始终 必须 可以 应该 一定 一定要 都要 都用 我们`.split(/\s+/),
-);
+const FILLER =
+  /^(?:an?|the|to|that|we|you|i|please|always|again|now|anymore|instead|do|does|is|are|be|should|must|will|can|may|used?|using)$/;
+/** The segmenter joins some of these into one word, as 要用. */
+const CHINESE_FILLER = /^(?:[要都请用改的了再]|使用|一律|总是|始终|必须|可以|应该|一定|我们)+$/;
 /** Two notes are variants when this share of the longer is the same text, before and after one difference. */
 const SAME_IN_VARIANTS = 0.7;
 
@@ -75,6 +75,7 @@ let segmenter: Intl.Segmenter | undefined;
 
 function wordsIn(text: string): string[] {
   segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
-  const words = [...segmenter.segment(text)].filter(({ segment, isWordLike }) => isWordLike && !FILLER.has(segment));
-  return words.map(({ segment }) => baseOf(segment));
+  return [...segmenter.segment(text)]
+    .filter(({ segment, isWordLike }) => isWordLike && !FILLER.test(segment) && !CHINESE_FILLER.test(segment))
+    .map(({ segment }) => baseOf(segment));
 }

@@ -1,6 +1,6 @@
 import { LASTING } from "../stance.js";
 import type { WorkStep } from "./journal.js";
-import { ruleWordsIn } from "./own-words.js";
+import { ruleWordsIn, sentencesIn } from "./own-words.js";
 
 /** Only the start of a long text is read for cues. */
 const LONGEST_TEXT = 20_000;
@@ -43,9 +43,19 @@ export function stepsIn(message: string): WorkStep[] {
 /** The sentences in which the user lays something down beyond this conversation. */
 export function lastingIn(request: string): string[] {
   const isRule = (sentence: string) => LASTING.test(sentence) && !/[:：]$/.test(sentence);
-  return proseLines(ruleWordsIn(proseLines(request).join("\n"), isRule))
+  return proseLines(ruleWordsIn(withCueOnEachItem(proseLines(request)).join("\n"), isRule))
     .flatMap(sentencesOf)
     .slice(0, MOST_OF_A_KIND);
+}
+
+/** "Remember that:" above a list makes a rule of each item. */
+function withCueOnEachItem(lines: readonly string[]): string[] {
+  let cue: string | undefined;
+  return lines.flatMap((line, at) => {
+    if (cue && LIST_ITEM.test(line)) return `${cue} ${line.replace(LIST_ITEM, "")}`;
+    cue = LASTING.test(line) && /[:：]$/.test(line) && LIST_ITEM.test(lines[at + 1] ?? "") ? line : undefined;
+    return cue ? [] : line;
+  });
 }
 
 export function saysAllIsDone(message: string): boolean {
@@ -68,7 +78,5 @@ function headingIn(line: string): string | undefined {
 
 /** Questions decide nothing, and are left out. */
 function sentencesOf(line: string): string[] {
-  return line
-    .split(/(?<=[.!?])\s+|(?<=[。！？])/)
-    .filter((sentence) => sentence.length <= LONGEST_SENTENCE && !/[?？]$/.test(sentence));
+  return sentencesIn(line).filter((sentence) => sentence.length <= LONGEST_SENTENCE && !/[?？]$/.test(sentence));
 }

@@ -17,6 +17,11 @@ const INTRODUCES_TEXT = new RegExp(
 const POINTS_AT_TEXT =
   /\b(?:(?:this|that) (?:e?-?mail|letter|text|ticket|thread|article|transcript)|the above|summari[sz]e|translate|proofread)\b|这封|这段|以上|上面|总结|翻译|润色/i;
 const QUOTATION = /"[^"]*"|“[^”]*”|「[^」]*」/g;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:[Ee]\.g|[Ii]\.e|vs|cf|incl|approx|etc(?=\. [a-z]))\.)\s+|(?<=[。！？])|\n/;
+
+export function sentencesIn(text: string): string[] {
+  return text.split(SENTENCE_END);
+}
 
 /** `text` without what programs printed. Code in a fence stays. */
 export function withoutOutput(text: string): string {
@@ -48,7 +53,7 @@ export function requestWordsIn(prompt: string): string {
  * rule costs the user one command: nothing in quotation marks, after a colon, or beside talk of some other text.
  */
 export function ruleWordsIn(request: string, isRule: (sentence: string) => boolean): string {
-  const sentences = request.split(/(?<=[.!?])\s+|(?<=[。！？])|\n/);
+  const sentences = sentencesIn(request);
   if (LETTER.test(sentences[0] ?? "")) return "";
   const own: string[] = [];
   let openQuotes = false;

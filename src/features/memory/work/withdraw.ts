@@ -25,8 +25,10 @@ export function withdrawFromWork(place: MemoryPlace, rules: readonly string[]): 
   }
 }
 
-/** `lastingIn` straightens apostrophes. */
+/** `lastingIn` straightens apostrophes, and puts a list's cue before each item. */
 function asTypedIn(text: string, sentence: string): string {
-  const start = text.replaceAll("’", "'").indexOf(sentence);
-  return start < 0 ? sentence : text.slice(start, start + sentence.length);
+  const straight = text.replaceAll("’", "'");
+  const piece = straight.includes(sentence) ? sentence : sentence.replace(/^.*?[:：] /, "");
+  const start = straight.indexOf(piece);
+  return start < 0 ? piece : text.slice(start, start + piece.length);
 }
