@@ -25,9 +25,30 @@ export function fetchFor(env: Environment): typeof fetch {
     };
     const key = JSON.stringify(options);
     if (!dispatchers.has(key)) dispatchers.set(key, new undici.EnvHttpProxyAgent(options));
-    return undici.fetch(url, { ...init, dispatcher: dispatchers.get(key) });
+    return undici.fetch(url, { ...init, dispatcher: dispatchers.get(key) }).catch((error) => {
+      throw faultOfProxy(error, [options.httpProxy, options.httpsProxy]) ?? error;
+    });
   };
   return proxied as unknown as typeof fetch;
+}
+
+interface NetworkError extends NodeJS.ErrnoException {
+  readonly errors?: readonly NetworkError[];
+  readonly hostname?: string;
+  readonly port?: number;
+}
+
+/** `fetch` buries it under "fetch failed", where it would be taken for the server's. */
+function faultOfProxy(error: NetworkError, proxies: readonly string[]): UserError | undefined {
+  const cause = error.cause ?? error.errors?.[0];
+  if (cause instanceof Error) return faultOfProxy(cause, proxies);
+  const status = /^Proxy .*\((\d+)\)/.exec(error.message)?.[1];
+  if (status) return new UserError(`the proxy answered ${status}`);
+  const unreached = proxies
+    .filter(Boolean)
+    .map((address) => new URL(address))
+    .find(({ hostname, port }) => hostname === error.hostname || port === String(error.port));
+  return unreached && new UserError(`the proxy at ${unreached.host} could not be reached (${error.code})`);
 }
 
 /** As for curl, the scheme may be left out. The error does not quote the value, which may hold a password. */

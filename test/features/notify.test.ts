@@ -111,6 +111,21 @@ describe("when to notify", () => {
     expect(sent.map(({ message }) => message)).toEqual(["Bash: npm publish"]);
   });
 
+  test("where the agent announces approvals itself, each is told by its call", async () => {
+    const { play, sent } = await conversation();
+    const waiting = (notification_type, message) => ({ hook_event_name: "Notification", notification_type, message });
+    for (const [at, command] of ["npm publish", "git push"].entries()) {
+      await play(10 * at, { ...permission, tool_input: { command } });
+      await play(10 * at + 6, waiting("permission_prompt", "Claude needs your permission to use Bash"));
+    }
+    await play(20, waiting("elicitation_dialog", "A server needs your input"));
+    expect(sent.map(({ message }) => message)).toEqual([
+      "Bash: npm publish",
+      "Bash: git push",
+      "A server needs your input",
+    ]);
+  });
+
   test("two turns that end alike are both announced", async () => {
     const { play, sent } = await conversation("min_turn_seconds = 0");
     for (const [seconds, payload] of [prompt, stop(), prompt, stop()].entries()) await play(seconds, payload);
@@ -236,16 +251,23 @@ describe("delivery", () => {
     expect(server.received).toHaveLength(3);
   });
 
-  test("a failure is logged and told, without the token", async () => {
-    const server = await loopbackServer(() => ({ status: 400, body: { description: "chat not found" } }));
+  test("a failure is logged without the token, and told once, in whichever conversation comes next", async () => {
+    const server = await loopbackServer(({ url }) =>
+      url === "/slack" ? { body: "<html>Sign in</html>" } : { status: 400, body: { description: "chat not found" } },
+    );
     const box = sandbox();
-    const settings = `slack = {}\ntelegram = { chat_id = 1, api_url = "${server.url}" }`;
-    const entry = await (await finishTurn(box, settings, { TELEGRAM_BOT_TOKEN: "1:hush" }))();
-    expect(entry.notices).toEqual([
-      "Hookline could not notify by Slack: SLACK_WEBHOOK_URL is not set in the agent's environment",
+    const env = { SLACK_WEBHOOK_URL: `${server.url}/slack`, TELEGRAM_BOT_TOKEN: "1:hush", WECOM_WEBHOOK_URL: "hush" };
+    const settings = `slack = {}\nfeishu = {}\nwecom = {}\ntelegram = { chat_id = 1, api_url = "${server.url}" }`;
+    const entry = await (await finishTurn(box, settings, env))();
+    expect(entry.reason.split("\n")).toEqual([
+      "Hookline could not notify by Slack: the answer was not the service's. Check the address",
       "Hookline could not notify by Telegram: the server answered 400 chat not found",
+      "Hookline could not notify by Feishu: FEISHU_WEBHOOK_URL is not set in the agent's environment",
+      "Hookline could not notify by WeCom: WECOM_WEBHOOK_URL must hold the whole address, from https:// on",
     ]);
-    expect((await box.hook("codex", prompt)).answer.systemMessage).toContain("chat not found");
+    const next = { ...prompt, session_id: "another" };
+    expect((await box.hook("codex", next)).answer.systemMessage).toContain("chat not found");
+    expect((await box.hook("codex", prompt)).answer).toEqual({});
   });
 
   test.runIf(process.platform === "linux")("a command and the desktop get the text as text", async () => {

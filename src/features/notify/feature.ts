@@ -12,6 +12,8 @@ export const notify: Feature = {
   section: notifySection,
   underTest: "off",
   events: ({ notify }) => (notify ? (notify.on ?? ["turn", "attention"]).flatMap((occasion) => EVENTS[occasion]) : []),
+  // A failed delivery is told at a prompt.
+  overhears: ({ notify }) => (notify ? ["UserPromptSubmit"] : []),
   load: () => import("./notify.js"),
   seesRefusals: true,
 };

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { loggedCall } from "../../log/entry.js";
 import type { Event } from "../../model/event.js";
+import type { ToolCall } from "../../model/tool-call.js";
 import type { Mask } from "../../secrets/masker.js";
 import { hasMail } from "../../system/store/mailbox.js";
 import type { FeatureContext } from "../feature.js";
@@ -22,12 +23,15 @@ export interface Notification {
   readonly message: string;
 }
 
-/** The notification that an event deserves, if any. `turnSeconds` is undefined when the turn's start was not seen. */
-export function notificationFor(
-  event: Event,
-  context: FeatureContext,
-  turnSeconds: number | undefined,
-): Notification | undefined {
+/** What earlier events have shown of the turn. */
+interface Turn {
+  readonly seconds?: number;
+  /** The last call for which approval was asked, by `describeCall`. */
+  readonly asked?: string;
+}
+
+/** The notification that an event deserves, if any. */
+export function notificationFor(event: Event, context: FeatureContext, turn: Turn): Notification | undefined {
   const { policy, capabilities, verdictSoFar } = context;
   const { mask } = maskerFor(context);
   const compose = (occasion: Occasion, what: string, excerpt = ""): Notification => {
@@ -46,26 +50,36 @@ export function notificationFor(
       if (verdictSoFar.decision === "deny" || verdictSoFar.rule === "before_stop.unfinished") {
         return compose("turn", "stopped with its work unfinished", event.lastMessage);
       }
-      const isShort = (turnSeconds ?? Infinity) < (policy.notify?.min_turn_seconds ?? DEFAULT_MIN_TURN_SECONDS);
+      const isShort = (turn.seconds ?? Infinity) < (policy.notify?.min_turn_seconds ?? DEFAULT_MIN_TURN_SECONDS);
       const aside = event.backgroundCommands ? ", with a command still running" : "";
       return isShort ? undefined : compose("turn", `has finished${aside}`, event.lastMessage);
     }
     case "StopFailure":
       return event.subagent ? undefined : compose("turn", "stopped with an error", event.error);
-    case "Notification":
-      return event.needsPerson ? compose("attention", "needs you", event.message) : undefined;
+    case "Notification": {
+      if (!event.needsPerson) return undefined;
+      // The agent's own words name only the tool, so two approvals would look like one.
+      const isAboutCall = turn.asked?.startsWith(`${event.message.split(" ").at(-1)}: `);
+      return isAboutCall
+        ? compose("attention", "needs your approval", turn.asked)
+        : compose("attention", "needs you", event.message);
+    }
     case "PermissionRequest": {
       // An agent with notifications of its own raises one only when the prompt is really left waiting.
       const isAnswered = verdictSoFar.decision === "allow" || verdictSoFar.decision === "deny";
       if (isAnswered || capabilities.events.includes("Notification")) return undefined;
-      const { tool, subject } = loggedCall(event.call, mask);
-      return compose("attention", "needs your approval", `${tool}: ${subject}`);
+      return compose("attention", "needs your approval", turn.asked);
     }
     case "SessionEnd":
       return event.subagent ? undefined : compose("end", "has ended its conversation");
     default:
       return undefined;
   }
+}
+
+export function describeCall(call: ToolCall, context: FeatureContext): string {
+  const { tool, subject } = loggedCall(call, maskerFor(context).mask);
+  return `${tool}: ${subject}`;
 }
 
 /** One line, without credentials, cut between characters. */

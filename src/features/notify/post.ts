@@ -19,7 +19,7 @@ export interface Post {
   readonly body: object;
   readonly headers?: Record<string, string>;
   /** Whether an answer with no error in it is the service's own, and not some other server's page. */
-  isReceipt?(answer: JsonObject): boolean;
+  isReceipt?(answer: JsonObject, text: string): boolean;
 }
 
 /** Tries again after a failure that may pass. No error quotes the address, which may be a secret. */
@@ -29,7 +29,7 @@ export async function deliver(post: Post, env: Environment): Promise<void> {
     const answer = parseObject(text) ?? {};
     const code = errorCodeIn(answer);
     if (response.ok && code === undefined && answer.ok !== false && answer.success !== false) {
-      if (post.isReceipt?.(answer) === false)
+      if (post.isReceipt?.(answer, text) === false)
         throw new UserError("the answer was not the service's. Check the address");
       return;
     }

@@ -9,9 +9,11 @@ type Settings<Name extends keyof NotifySettings> = NonNullable<NotifySettings[Na
 
 export function slackPost(notification: Notification, slack: Settings<"slack">, env: Environment): Post {
   return {
-    url: variable(env, slack.webhook_env ?? "SLACK_WEBHOOK_URL"),
+    url: address(env, slack.webhook_env ?? "SLACK_WEBHOOK_URL"),
     // Escaping keeps `<!channel>` and links from taking effect.
     body: { text: escapeMarkup(textOf(notification)), mrkdwn: false, unfurl_links: false, unfurl_media: false },
+    // Slack answers "ok", and some servers that take its form answer in JSON.
+    isReceipt: (_answer, text) => !text.trimStart().startsWith("<"),
   };
 }
 
@@ -31,7 +33,7 @@ export function feishuPost(notification: Notification, feishu: Settings<"feishu"
   const timestamp = String(Math.floor(Date.now() / 1000));
   const signature = secret && { timestamp, sign: sign(`${timestamp}\n${secret}`, "") };
   return {
-    url: variable(env, feishu.webhook_env ?? "FEISHU_WEBHOOK_URL"),
+    url: address(env, feishu.webhook_env ?? "FEISHU_WEBHOOK_URL"),
     body: { ...signature, msg_type: "text", content: { text: withoutTags(textOf(notification)) } },
     isReceipt: ({ code, StatusCode }) => (code ?? StatusCode) === 0,
   };
@@ -39,7 +41,7 @@ export function feishuPost(notification: Notification, feishu: Settings<"feishu"
 
 /** DingTalk signs the time in milliseconds and the secret, with the secret as the key, and takes both in the address. */
 export function dingTalkPost(notification: Notification, dingtalk: Settings<"dingtalk">, env: Environment): Post {
-  const url = variable(env, dingtalk.webhook_env ?? "DINGTALK_WEBHOOK_URL");
+  const url = address(env, dingtalk.webhook_env ?? "DINGTALK_WEBHOOK_URL");
   const secret = secretOf(env, dingtalk.secret_env, "DINGTALK_WEBHOOK_SECRET");
   const timestamp = String(Date.now());
   return {
@@ -51,7 +53,7 @@ export function dingTalkPost(notification: Notification, dingtalk: Settings<"din
 
 export function weComPost(notification: Notification, wecom: Settings<"wecom">, env: Environment): Post {
   return {
-    url: variable(env, wecom.webhook_env ?? "WECOM_WEBHOOK_URL"),
+    url: address(env, wecom.webhook_env ?? "WECOM_WEBHOOK_URL"),
     body: { msgtype: "text", text: { content: withoutTags(textOf(notification)) } },
     isReceipt: ({ errcode }) => errcode === 0,
   };
@@ -59,7 +61,7 @@ export function weComPost(notification: Notification, wecom: Settings<"wecom">, 
 
 export function webhookPost(notification: Notification, webhook: Settings<"webhook">, env: Environment): Post {
   return {
-    url: webhook.url ?? variable(env, webhook.url_env ?? ""),
+    url: webhook.url ?? address(env, webhook.url_env ?? ""),
     body: notification,
     headers: webhook.token_env ? { authorization: `Bearer ${variable(env, webhook.token_env)}` } : undefined,
   };
@@ -85,6 +87,12 @@ function sign(key: string, text: string): string {
 /** A bot need not ask for signatures, so only a variable that the policy names must be set. */
 function secretOf(env: Environment, named: string | undefined, usual: string): string | undefined {
   return named ? variable(env, named) : env[usual]?.trim();
+}
+
+function address(env: Environment, name: string): string {
+  const value = variable(env, name);
+  if (!/^https?:\/\//i.test(value)) throw new UserError(`${name} must hold the whole address, from https:// on`);
+  return value;
 }
 
 function variable(env: Environment, name: string): string {
