@@ -7,11 +7,12 @@ import { type JsonObject, parseObject } from "../model/json.js";
 const THINKING =
   /^\s*(?:<think(?:ing)?>[\s\S]*?(?:<\/think(?:ing)?>|$)|Thinking\.\.\.[\s\S]*?(?:\.\.\.done thinking\.|$)|[^\s{`][\s\S]*?\n<\/think>)/;
 
-/** The JSON objects that a model's reply offers after its thinking: all of it, or else each fenced block. */
+/** The JSON objects that a model's reply offers after its thinking: all of it, each fenced block, or else the lines between its prose. */
 export function objectsIn(reply: string): JsonObject[] {
   const answer = reply.replace(THINKING, "").trim();
   const whole = parseObject(answer) ?? parseObject(answer.replace(/^```\w*|```$/g, ""));
   if (whole) return [whole];
   const fenced = answer.split("```").filter((_, at) => at % 2 === 1);
-  return fenced.map((block) => parseObject(block.replace(/^\w*/, ""))).filter((object) => object !== undefined);
+  const blocks = fenced.length > 0 ? fenced : (/^\{[\s\S]*\}$/m.exec(answer) ?? []);
+  return blocks.map((block) => parseObject(block.replace(/^\w*/, ""))).filter((object) => object !== undefined);
 }

@@ -21,6 +21,8 @@ export interface Inquiry extends Question, ProjectAccess {
 }
 
 const MOST_TURNS = 50;
+/** Each request is paid for, and a model that has twice ignored a reminder will go on so. */
+const MOST_REMINDERS = 2;
 const QUOTED = 200;
 const VERDICT_TOOL = "StructuredOutput";
 
@@ -34,11 +36,7 @@ export async function judge(question: Question): Promise<Judgement | Failure> {
   const format = 'Answer with one JSON object and nothing else: {"ok": boolean, "reason": string}.';
   const answer = await askModel({ ...question, system: instructions(format, question) });
   if (answer.status === "failed") return answer;
-  const quoted = JSON.stringify(answer.text.slice(0, QUOTED));
-  return (
-    judgementIn(objectsIn(answer.text)) ??
-    failure("nonsense", `the model answered ${quoted} instead of a verdict in JSON`)
-  );
+  return judgementIn(objectsIn(answer.text)) ?? noVerdict(answer.text);
 }
 
 /** Asks for a verdict from a model that may first read, list and search the files under `root`. Never rejects. */
@@ -49,12 +47,14 @@ export function judgeWithTools(inquiry: Inquiry): Promise<Judgement | Failure> {
   return attempt<Judgement | Failure>(inquiry, async (settings) => {
     const tools = { ...projectTools(inquiry), [VERDICT_TOOL]: verdictTool() };
     const messages: ModelMessage[] = [{ role: "user", content: inquiry.prompt }];
+    let reminders = 0;
     for (let turn = 1; turn <= maxTurns; turn++) {
       const { text, toolCalls, response, finishReason } = await generateText({ ...settings, system, messages, tools });
       const verdicts = toolCalls.filter(({ toolName }) => toolName === VERDICT_TOOL).map(({ input }) => input);
       const judgement = judgementIn(toolCalls.length > 0 ? verdicts : objectsIn(text));
       const outcome = judgement ?? cutShort(finishReason, inquiry.model);
       if (outcome) return outcome;
+      if (toolCalls.length === 0 && ++reminders > MOST_REMINDERS) return noVerdict(text);
       messages.push(...response.messages);
       if (toolCalls.length === 0 || turn === maxTurns - 1) {
         messages.push({ role: "user", content: `Call ${VERDICT_TOOL} with your verdict now.` });
@@ -62,6 +62,13 @@ export function judgeWithTools(inquiry: Inquiry): Promise<Judgement | Failure> {
     }
     return failure("nonsense", `the model gave no verdict in ${maxTurns} turns`);
   });
+}
+
+function noVerdict(text: string): Failure {
+  return failure(
+    "nonsense",
+    `the model answered ${JSON.stringify(text.slice(0, QUOTED))} instead of a verdict in JSON`,
+  );
 }
 
 function instructions(format: string, { system }: Question): string {

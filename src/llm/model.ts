@@ -49,14 +49,14 @@ function hostedModel(settings: HostedSettings, apiKey: string, fetch: typeof glo
   if (settings.provider === "anthropic") {
     return createAnthropic({ apiKey, fetch, baseURL: versioned(settings.base_url ?? ANTHROPIC_URL) })(name);
   }
-  const connection = { apiKey, fetch, baseURL: settings.base_url };
+  const connection = { apiKey, fetch, baseURL: settings.base_url.replace(/\/chat\/completions\/*$/, "") };
   // These refuse `max_tokens`, which the compatible package sends.
   if (OPENAI_REASONING.test(name)) return createOpenAI(connection).chat(name);
   // The package stores Google's thought signatures under this name, and sends back only those under "google".
   return createOpenAICompatible({ ...connection, name: "google" })(name);
 }
 
-/** Anthropic's own tools take the address without `/v1`, so people write it both ways. */
+/** Anthropic's own tools take the address without `/v1`, and its examples give it whole. */
 function versioned(address: string): string {
-  return address.replace(/(?:\/v1)?\/*$/, "/v1");
+  return address.replace(/(?:\/v1(?:\/messages)?)?\/*$/, "/v1");
 }

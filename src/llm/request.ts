@@ -1,5 +1,6 @@
 import { APICallError, type FinishReason, type LanguageModel, RetryError } from "ai";
 import { messageOf } from "../model/errors.js";
+import { asString, isObject, parseObject } from "../model/json.js";
 
 export interface Question {
   readonly model: LanguageModel;
@@ -81,6 +82,11 @@ export function failure(cause: Failure["cause"], reason: string): Failure {
 
 function describe(error: unknown): string {
   if (RetryError.isInstance(error)) return describe(error.lastError);
-  const status = APICallError.isInstance(error) ? error.statusCode : undefined;
-  return status ? `HTTP ${status}: ${messageOf(error)}` : messageOf(error);
+  if (!APICallError.isInstance(error) || !error.statusCode) return messageOf(error);
+  // Routers send an error inside an HTTP 200, of which the SDK says only that it is invalid.
+  const sent = parseObject(error.responseBody ?? "")?.error;
+  const said = isObject(sent) && asString(sent.message);
+  if (said) return `HTTP ${error.statusCode}: ${said}`;
+  const mayBeElsewhere = error.statusCode === 200 || error.statusCode === 404;
+  return `HTTP ${error.statusCode}: ${error.message}${mayBeElsewhere ? ". Check `base_url`" : ""}`;
 }

@@ -28,6 +28,13 @@ describe.each(["anthropic", "openai-compatible"] as const)("%s", (provider) => {
     for (const printer of printers) expect(printer).not.toHaveBeenCalled();
   });
 
+  test("takes the whole address of the endpoint as `base_url`", async () => {
+    const endpoint = await scriptedModel(["Yes."]);
+    const base_url = `${endpoint.url}/v1/${provider === "anthropic" ? "messages" : "chat/completions"}`;
+    const model = createModel({ ...endpoint.settings(provider), base_url }, { env: endpoint.env, cwd: "." });
+    expect(await askModel({ ...QUESTION, model })).toMatchObject({ text: "Yes." });
+  });
+
   test("names a missing key and sends nothing", async () => {
     const endpoint = await scriptedModel(["Yes."]);
     const model = createModel(endpoint.settings(provider), { env: {}, cwd: "." });
@@ -39,6 +46,7 @@ describe.each(["anthropic", "openai-compatible"] as const)("%s", (provider) => {
     ['{"ok":true,"reason":"fine"}', { ok: true, reason: "fine" }],
     ['```json\n{"ok":false,"reason":"run ```npm test```"}\n```', { ok: false, reason: "run ```npm test```" }],
     ['My verdict:\r\n```\r\n{"ok":false}\r\n```\r\nThanks.', { ok: false, reason: "" }],
+    ['I looked.\r\n{\r\n  "ok": false\r\n}\r\nAsk {me} for more.', { ok: false, reason: "" }],
     ['<think>{"ok":true}?</think>{"ok":false,"impossible":true}', { ok: false, reason: "", impossible: true }],
   ])("reads the verdict in %j", async (reply, expected) => {
     expect(await judge((await asking([reply])).question)).toEqual({ status: "judged", ...expected });
@@ -46,6 +54,7 @@ describe.each(["anthropic", "openai-compatible"] as const)("%s", (provider) => {
 
   test.each([
     ["Looks fine.", "nonsense", "Looks fine."],
+    ['The agent wrote {"ok":true}', "nonsense", "instead of a verdict"],
     ['{"ok":"false"}', "nonsense", "instead of a verdict"],
     [" ", "nonsense", "empty"],
     [{ status: 401 }, "error", "HTTP 401"],
@@ -105,6 +114,9 @@ describe.each(["anthropic", "openai-compatible"] as const)("%s", (provider) => {
     const endless = await asking([{ tool: "list_folder" }]);
     expect(await judgeWithTools({ ...endless.question, root, maxTurns: 3 })).toMatchObject({ cause: "nonsense" });
     expect(endless.endpoint.requests).toHaveLength(3);
+    const chatty = await asking(["Yes."]);
+    expect((await judgeWithTools({ ...chatty.question, root })).reason).toContain('answered "Yes." instead');
+    expect(chatty.endpoint.requests).toHaveLength(3);
   });
 });
 

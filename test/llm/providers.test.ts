@@ -52,6 +52,15 @@ test.each([
   ['{"ok":false,\n"reason":"a </think> is left"}', [{ ok: false, reason: "a </think> is left" }]],
 ])("the answer after the thinking in %j", (reply, objects) => expect(objectsIn(reply)).toEqual(objects));
 
+test.each([
+  [{ body: { error: { code: 402, message: "No credits left" } } }, "HTTP 200: No credits left"],
+  [{ body: "<html>Sign in</html>" }, "Check `base_url`"],
+  [{ status: 404 }, "HTTP 404: Not Found. Check `base_url`"],
+])("the failure for %j names its cause", async (answer, cause) => {
+  const server = await loopbackServer(() => answer);
+  expect((await askModel(inquiry("qwen3", server.url))).reason).toContain(cause);
+});
+
 describe("behind a proxy", () => {
   test.each(["HTTP_PROXY", "http_proxy"])("%s carries the request", async (variable) => {
     const proxy = await loopbackServer(() => completion({ content: "Yes." }));
