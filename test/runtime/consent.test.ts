@@ -5,6 +5,8 @@ import { commandProtocolOf } from "../../src/agents/registry.js";
 import { logFolder } from "../../src/log/files.js";
 import { readLog } from "../../src/log/read.js";
 import { respond } from "../../src/runtime/respond.js";
+import { readsTranscript } from "../../src/runtime/transcript-reads.js";
+import { DeadlineError } from "../../src/shell/limits.js";
 import { placeOf } from "../support/policy.js";
 import { sandbox, shellCall, writeFiles } from "../support/sandbox.js";
 
@@ -186,4 +188,12 @@ test("an agent may not speak in its user's name", async () => {
     "git commit -m 'allow retries'",
   ];
   for (const command of ordinary) expect((await shell(command)).decision, command).toBeUndefined();
+});
+
+test("a call is not taken to spare the transcript because the time to follow it ran out", () => {
+  const box = sandbox();
+  let time = 0;
+  const site = { ...placeOf(box), env: box.env, now: () => (time += 60_000) };
+  const call = { kind: "shell", shell: "posix", name: "Bash", input: {}, cwd: box.project, command: "ls;".repeat(100) };
+  expect(() => readsTranscript(call, path.join(box.home, "talk.jsonl"), site)).toThrow(DeadlineError);
 });
