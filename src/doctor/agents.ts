@@ -1,6 +1,7 @@
 import type { AgentFacts } from "../agents/facts.js";
 import { AGENT_NAMES, AGENTS } from "../agents/registry.js";
 import type { Checks, Rule } from "./rule.js";
+import { toolsOf } from "./sources/matching.js";
 
 export const LINTS = await Promise.all(
   AGENT_NAMES.map(async (name) => ({ facts: AGENTS[name].facts, ...(await AGENTS[name].lint()) })),
@@ -10,6 +11,9 @@ export const PROFILES = LINTS.flatMap(({ profile }) => profile ?? []);
 
 /** Whose rules apply to a hook that does not show its agent. */
 export const DEFAULT_PROFILE = PROFILES.reduce((chosen, each) => (each.signs.isDefault ? each : chosen));
+
+/** Of every agent, past and present. */
+export const AGENTS_TOOLS = PROFILES.flatMap((agent) => [...toolsOf(agent), ...(agent.matchers.retiredTools ?? [])]);
 
 export const PLUGIN_VARIABLES = PROFILES.flatMap(({ plugins }) => plugins?.variables ?? []);
 export const PLUGIN_ROOTS = PLUGIN_VARIABLES.filter((name) => name.endsWith("_ROOT"));

@@ -50,13 +50,11 @@ export async function examine({ files, agents, rules }: Request, site: WorkingSi
     [...[...checked, ...policies].flatMap((each) => each.findings), ...ofSite],
     ({ rule, file, path, line, message }) => [rule, file, path, line, message].join(),
   );
+  const hookCounts = [...sources.map(countHooks), ...policies.map(({ hookCount }) => hookCount)];
   return {
     sources: [...sources, ...policies.map(({ source }) => source)],
     mendings: checked.flatMap(({ mending }) => mending ?? []),
-    hookCount: [...sources.map(countHooks), ...policies.map(({ hookCount }) => hookCount)].reduce(
-      (sum, each) => sum + each,
-      0,
-    ),
+    hookCount: hookCounts.reduce((sum, each) => sum + each, 0),
     findings: findings.sort((a, b) =>
       a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
     ),

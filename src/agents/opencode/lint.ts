@@ -1,7 +1,6 @@
 import path from "node:path";
 import { entriesIn } from "../../dialects/config/files.js";
 import { search } from "../../doctor/code/code.js";
-import { scriptReader } from "../../doctor/code/scripts.js";
 import type { AgentLint, Checks, PlacedRemark, Rule } from "../../doctor/rule.js";
 import type { HookSurvey } from "../../doctor/subjects.js";
 import { SCOPES } from "../setup.js";
@@ -43,7 +42,7 @@ const pluginRewriteIgnored: Rule = {
 const wrongEnding: Checks = {
   site: (survey) =>
     pluginFiles(survey)
-      .filter((file, _, all) => file.endsWith(".mjs") && !isImported(file, all))
+      .filter((file, _, all) => file.endsWith(".mjs") && !isImported(file, all, survey))
       .map((file) => ({
         file,
         message: "OpenCode loads only .js and .ts plugins, and skips this one without a word.",
@@ -63,15 +62,13 @@ function pluginFiles({ site }: HookSurvey): string[] {
 }
 
 /** Such a file is a module of another plugin. */
-function isImported(file: string, plugins: readonly string[]): boolean {
-  const read = scriptReader();
-  return plugins.some((other) => read(other).code?.text.includes(`./${path.basename(file)}`));
+function isImported(file: string, plugins: readonly string[], { scripts }: HookSurvey): boolean {
+  return plugins.some((other) => scripts(other).code?.text.includes(`./${path.basename(file)}`));
 }
 
 function inPlugins(survey: HookSurvey, pattern: RegExp, words: { message: string; fix: string }): PlacedRemark[] {
-  const read = scriptReader();
   return pluginFiles(survey).flatMap((file) => {
-    const code = /\.[jt]s$/.test(file) ? read(file).code : undefined;
+    const code = /\.[jt]s$/.test(file) ? survey.scripts(file).code : undefined;
     const offset = code && /"[\w.]+\.[\w.]+"|\bevent\b/.test(code.text) ? search(code, pattern)?.offset : undefined;
     return code && offset !== undefined ? { file, line: code.text.slice(0, offset).split("\n").length, ...words } : [];
   });

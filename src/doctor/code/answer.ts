@@ -3,13 +3,18 @@ import { parseObject } from "../../model/json.js";
 import type { HookEntry } from "../subjects.js";
 import { type Ending, type Print, UNKNOWN } from "./code.js";
 
-/** What the agent would make of this output, by its own rules. Undefined for an agent or event that has none here. */
+/** Whether the rules by which the agent reads an answer on this event are known here. */
+export function hasAnswerRules({ agent, event }: HookEntry): boolean {
+  return agent.dialect !== undefined && agent.events.names.includes(event);
+}
+
+/** What the agent would make of this output, if its rules are known. */
 export function readAs(entry: HookEntry, stdout: string, exitCode = 0, stderr = ""): Reading | undefined {
   const { agent, event, source } = entry;
-  if (!agent.dialect || !agent.events.names.includes(event)) return undefined;
+  if (!hasAnswerRules(entry)) return undefined;
   const hook = { event, source: source.file, path: "$", handler: { type: "command", command: "" } } as const;
   // An MCP tool's result may be replaced by anything, so no rewrite is held against the hook.
-  return agent.dialect.read(
+  return agent.dialect?.read(
     hook,
     { hook_event_name: event, tool_name: "mcp__any__tool" },
     { exitCode, stdout, stderr },

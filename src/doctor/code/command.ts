@@ -18,8 +18,6 @@ import { OWN_STREAMS, redirected } from "./shell/output.js";
 import { readShell } from "./shell/read.js";
 import { textOf } from "./words.js";
 
-export const GIT_ROOT = "$(git rev-parse --show-toplevel)";
-
 export function commandKeyOf(handler: JsonObject, { commands: { key } }: LintProfile): string {
   return key && key in handler ? key : "command";
 }

@@ -1,8 +1,8 @@
-// Which of a hook's code the agent hears from.
+// Checks of code that several hooks may share.
 import { DEFAULT_PROFILE, PROFILES } from "../agents.js";
-import type { Code, Ending } from "../code/code.js";
 import type { Remark } from "../rule.js";
 import type { HookEntry } from "../subjects.js";
+import type { Code, Ending } from "./code.js";
 
 const AGENT_WORDS = PROFILES.flatMap(({ signs }) => signs.inScripts ?? []);
 const ASKS_FOR_AGENT = new RegExp(`(?<![./])\\b(?:${AGENT_WORDS.join("|")})(?![\\w-]*/)`, "gi");
@@ -25,13 +25,8 @@ export function eachCode(check: Check) {
     }
     const kept = new Map<HookEntry, Remark>();
     for (const [code, hooks] of said) {
-      if (
-        servesOtherEvents(
-          code,
-          hooks.map(([entry]) => entry),
-        )
-      )
-        continue;
+      const served = hooks.map(([entry]) => entry);
+      if (servesOtherEvents(code, served)) continue;
       const places = hooks.flatMap(([, remarks]) => [...new Set(remarks.map(({ mark }) => mark?.offset))]);
       const votes = new Map<number | undefined, number>();
       for (const place of places) votes.set(place, (votes.get(place) ?? 0) + 1);
@@ -67,8 +62,12 @@ function servesOtherEvents({ text }: Code, hooks: readonly HookEntry[]): boolean
 }
 
 /** The script has a branch for each agent or each subcommand, and which one this hook takes cannot be told. */
-export function hasOtherUses(code: Code, { agent, command }: HookEntry): boolean {
-  if (command?.launches.some(({ script, subcommand }) => subcommand && script?.code === code)) return true;
+export function hasOtherUses(code: Code, entry: HookEntry): boolean {
+  const hasSubcommand = entry.command?.launches.some(({ script, subcommand }) => subcommand && script?.code === code);
+  return hasSubcommand || servesOtherAgents(code, entry);
+}
+
+export function servesOtherAgents(code: Code, { agent }: HookEntry): boolean {
   const asked = code.script ? (code.text.match(ASKS_FOR_AGENT) ?? []) : [];
   return asked.some(
     (word) => word.toLowerCase() !== agent.signs.inScripts || code.text.includes(DEFAULT_PROFILE.title),

@@ -14,8 +14,18 @@ export function programOf({ words: [first] }: Pick<SimpleCommand, "words">): str
   return first ? path.posix.basename(literalOf(first) ?? "").replace(/\.exe$/i, "") : "";
 }
 
-export function wordsIn(node: Node): Word[] {
-  return commandsIn(node).flatMap(({ words }) => words);
+/** Its words as they are written. */
+export function sourceOf({ words }: SimpleCommand): string {
+  return words.map(({ source }) => source).join(" ");
+}
+
+export function isTestCommand(command: SimpleCommand): boolean {
+  return ["[", "test"].includes(programOf(command));
+}
+
+/** Of the commands in `node`, but for those that start the program `except`. */
+export function wordsIn(node: Node | undefined, except?: string): Word[] {
+  return (node ? commandsIn(node) : []).flatMap((command) => (programOf(command) === except ? [] : command.words));
 }
 
 export function isVariable(part: Word["parts"][number] | undefined, name: RegExp): part is Variable {

@@ -3,8 +3,17 @@
 import type { Loss } from "../../dialects/dialect.js";
 import { valueAt } from "../../documents/values.js";
 import { parseObject } from "../../model/json.js";
-import { isInvented, isJson, lossesIn, mayUseStderr, readAs, stdoutOf, takesContext } from "../code/answer.js";
-import { type Code, search, UNKNOWN } from "../code/code.js";
+import {
+  hasAnswerRules,
+  isInvented,
+  isJson,
+  lossesIn,
+  mayUseStderr,
+  readAs,
+  stdoutOf,
+  takesContext,
+} from "../code/answer.js";
+import { type Code, type Print, search, UNKNOWN } from "../code/code.js";
 import { eachEnding } from "../code/heard.js";
 import { ADVICE } from "../code/phrases.js";
 import type { Remark, Rule } from "../rule.js";
@@ -19,34 +28,20 @@ const inventedOutputField: Rule = {
   severity: "error",
   summary: "The hook prints a field that the agent does not read. In some agents, that voids the whole answer.",
   together: eachEnding(({ prints, exitCode }, entry) => {
-    const answers = prints.filter(isJson);
-    for (const { text, stream, mark } of answers.sort(
-      (a, b) => Number(a.stream === "stderr") - Number(b.stream === "stderr"),
-    )) {
+    for (const { text, stream, mark } of answersIn(prints)) {
       const invented = lossesIn(entry, text).filter(isInvented);
       const [first] = invented;
       if (!first) continue;
       const { blocks, context, permission, systemMessage } = readAs(entry, text) ?? {};
       const isHarmless = stream === "stderr" || exitCode === 2 || blocks || context || permission || systemMessage;
-      const effect =
-        stream === "stderr"
-          ? ", and takes JSON on stderr for plain text"
-          : first.voids
-            ? ", so it drops the whole answer"
-            : "";
+      const names = invented.map(({ field }) => `"${field}"`);
+      const ofStdout = first.voids ? ", so it drops the whole answer" : "";
+      const effect = stream === "stderr" ? ", and takes JSON on stderr for plain text" : ofStdout;
       return {
         mark,
         severity: isHarmless ? "note" : undefined,
-        message: `${titleOf(entry)} reads no ${listed(
-          invented.map(({ field }) => `"${field}"`),
-          "or",
-        )} here${effect}.`,
-        fix:
-          first.cause === "misplaced-field"
-            ? `Move it inside "hookSpecificOutput", beside "hookEventName": "${entry.event}".`
-            : takesContext(entry) && !invented.some(({ field }) => VERDICT.test(field))
-              ? `For the model, write "additionalContext" inside "hookSpecificOutput", beside "hookEventName": "${entry.event}".`
-              : 'Use "decision": "block" with a "reason", or "systemMessage" for the user.',
+        message: `${titleOf(entry)} reads no ${listed(names, "or")} here${effect}.`,
+        fix: cureForInvented(invented, entry),
       };
     }
     return undefined;
@@ -61,7 +56,7 @@ const answerVoided: Rule = {
     const prints = stdoutOf(ending);
     const answer = prints.find(isJson);
     if (!answer || prints.some(({ text }) => text.startsWith(UNKNOWN))) return undefined;
-    if (!readAs(entry, "")) return foreignAnswer(answer.text, entry, code);
+    if (!hasAnswerRules(entry)) return foreignAnswer(answer.text, entry, code);
     const text = prints.map((each) => each.text).join("");
     const loss = lossesIn(entry, text, ending.exitCode).find((each) => each.voids && !isInvented(each));
     if (!loss) return undefined;
@@ -122,16 +117,17 @@ const plainTextOnStop: Rule = {
   together: eachEnding((ending, entry, code) => {
     const prints = stdoutOf(ending);
     const [first] = prints;
-    if (!STOPS.includes(entry.event) || !readAs(entry, "") || !first || ending.exitCode || prints.some(isJson))
+    if (!STOPS.includes(entry.event) || !hasAnswerRules(entry) || !first || ending.exitCode || prints.some(isJson))
       return undefined;
     if (!/^[^\uE000\\]*\p{L}{2}/u.test(first.text)) return undefined;
     const { failsOnPlainStop } = entry.agent.answers;
     const isAdvice = !ending.isMishap && prints.some(({ text }) => ADVICE.test(text));
+    const isMild = !failsOnPlainStop && code.script !== undefined;
     // A branch may print its findings and leave the exit 2 to a later line.
     const mayBlock = ending.exitCode === undefined && code.endings.some(({ exitCode }) => exitCode === 2);
     return {
       mark: first.mark,
-      severity: mayBlock ? "note" : failsOnPlainStop || !code.script ? undefined : isAdvice ? "warning" : "note",
+      severity: mayBlock || (isMild && !isAdvice) ? "note" : isMild ? "warning" : undefined,
       message: failsOnPlainStop
         ? `${titleOf(entry)} takes plain text on ${entry.event} for a failed hook, and the model never sees it.`
         : `${titleOf(entry)} does not pass plain text on ${entry.event} to the model.`,
@@ -158,6 +154,19 @@ function foreignAnswer(text: string, entry: HookEntry, code: Code): Remark | und
     refusal && text.includes('"deny"') && !decision && !action ? search(code, /permissionDecision/) : undefined;
   const fix = `Print {"decision": "${refusal}", "reason": "…"}.`;
   return mark && { mark, message: `${titleOf(entry)} does not read permissionDecision, and runs the tool.`, fix };
+}
+
+/** Those on stdout first. */
+function answersIn(prints: readonly Print[]): Print[] {
+  return ["stdout", "stderr"].flatMap((stream) => prints.filter((print) => print.stream === stream && isJson(print)));
+}
+
+function cureForInvented(invented: readonly Loss[], entry: HookEntry): string {
+  const place = `inside "hookSpecificOutput", beside "hookEventName": "${entry.event}"`;
+  if (invented[0]?.cause === "misplaced-field") return `Move it ${place}.`;
+  return takesContext(entry) && !invented.some(({ field }) => VERDICT.test(field))
+    ? `For the model, write "additionalContext" ${place}.`
+    : 'Use "decision": "block" with a "reason", or "systemMessage" for the user.';
 }
 
 function cureForContext(event: string): string {

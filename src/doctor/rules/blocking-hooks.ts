@@ -2,12 +2,12 @@
 
 import { asString } from "../../model/json.js";
 import { commandsIn } from "../../shell/commands.js";
-import { exit2Blocks, isJson, mayUseStderr, readAs, stdoutOf } from "../code/answer.js";
-import { canBlock, refuses } from "../code/code.js";
+import { exit2Blocks, hasAnswerRules, isJson, mayUseStderr, readAs, stdoutOf } from "../code/answer.js";
+import { type Code, canBlock, refuses } from "../code/code.js";
 import { takesOption } from "../code/command.js";
 import { eachCode, eachEnding } from "../code/heard.js";
 import { ADVICE } from "../code/phrases.js";
-import { programOf } from "../code/words.js";
+import { programOf, sourceOf } from "../code/words.js";
 import type { Remark, Rule } from "../rule.js";
 import { isMoment } from "../sources/events.js";
 import { testOf, toolsOf } from "../sources/matching.js";
@@ -51,7 +51,7 @@ const exit2DoesNotBlock: Rule = {
   together: eachEnding((ending, entry) => {
     const { exitCode, mark, isMishap } = ending;
     if (exitCode !== 2 || isMishap || entry.handler.asyncRewake === true) return undefined;
-    if (readAs(entry, "") && !exit2Blocks(entry)) {
+    if (hasAnswerRules(entry) && !exit2Blocks(entry)) {
       if (stdoutOf(ending).some(({ text }) => readAs(entry, text, 2)?.blocks)) return undefined;
       const isPermission = entry.event === "PermissionRequest";
       const fix = isPermission
@@ -90,7 +90,7 @@ const checkCannotBlock: Rule = {
     const isGate = isMoment(entry.event, "Stop", "SubagentStop", "TaskCompleted", "TeammateIdle") && exit2Blocks(entry);
     if (!shell || !isGate || entry.handler.async === true || launches.length > 0 || codes.some(canBlock))
       return undefined;
-    const lines = commandsIn(shell).map(({ words }) => words.map(({ source }) => source).join(" "));
+    const lines = commandsIn(shell).map(sourceOf);
     const text = lines.find((line) => RUNS_TESTS.test(line));
     const message = `Failing tests do not end this command with exit 2, so ${titleOf(entry)} goes on, and the model never hears of them.`;
     return text ? { mark: { text }, message, fix: `Write ${text} >&2 || exit 2, with no pipe.` } : undefined;
@@ -124,10 +124,9 @@ const stopGateWithoutLoopGuard: Rule = {
     const limit = stopLimit
       ? `again and again: its limit of ${stopLimit} starts anew with each tool call`
       : "without end";
+    const refusal = gate.endings.find(refuses);
     return {
-      mark: gate.endings
-        .filter(refuses)
-        .map(({ exitCode, mark, prints }) => (exitCode === 2 ? mark : prints.at(-1)?.mark))[0],
+      mark: refusal?.exitCode === 2 ? refusal.mark : refusal?.prints.at(-1)?.mark,
       message: `While the check fails, ${titleOf(entry)} is sent back to work ${limit}.`,
       fix: "Exit with 0 when the payload's stop_hook_active is true.",
     };
@@ -183,14 +182,7 @@ const competingRewrites: Rule = {
     const taken = new Set<string>();
     const remarks: Remark[] = [];
     for (const entry of entries) {
-      if (
-        entry.event !== "PreToolUse" ||
-        entry.handler.if ||
-        !entry.command?.codes.some(({ endings }) =>
-          endings.flatMap(stdoutOf).some(({ text }) => text.includes('"updatedInput"')),
-        )
-      )
-        continue;
+      if (entry.event !== "PreToolUse" || entry.handler.if || !entry.command?.codes.some(rewritesInput)) continue;
       const tools = toolsOf(entry.agent).filter((await testOf(entry)) ?? (() => false));
       const shared = tools.find((tool) => taken.has(tool));
       const message = `An earlier hook also rewrites ${shared}. Each sees the original, and ${titleOf(entry)} keeps whichever finishes last.`;
@@ -211,6 +203,10 @@ export const GUARD_RULES = [
   guardFailsOpen,
   competingRewrites,
 ];
+
+function rewritesInput({ endings }: Code): boolean {
+  return endings.flatMap(stdoutOf).some(({ text }) => text.includes('"updatedInput"'));
+}
 
 /** It blocks, or not all of its code can be seen. */
 function mayBlock({ command }: HookEntry): boolean {

@@ -3,16 +3,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { listOf } from "../../agents/common/handlers.js";
-import { rowOf } from "../../dialects/shape.js";
 import { asString } from "../../model/json.js";
-import { commandsIn, nodesIn } from "../../shell/commands.js";
 import type { Part, Word } from "../../shell/syntax.js";
 import { literalOf } from "../../shell/words.js";
-import { findCheckout } from "../../system/store/project.js";
 import { PLUGIN_VARIABLES, PROFILES } from "../agents.js";
 import { search } from "../code/code.js";
-import { GIT_ROOT, isGitRoot, isRelative } from "../code/command.js";
-import { isVariable, programOf, replaceWord, textOf } from "../code/words.js";
+import { isGitRoot, isRelative } from "../code/command.js";
+import { isVariable, replaceWord, textOf, wordsIn } from "../code/words.js";
+import { afterFailure, isOptional, projectAnchorOf } from "../hook-command.js";
 import type { Edit, Rule } from "../rule.js";
 import { isMoment } from "../sources/events.js";
 import type { HookCommand, HookEntry } from "../subjects.js";
@@ -25,11 +23,8 @@ const PERSONAL_FOLDER =
 /** In a script, where such a path may also be an example or a pattern. */
 const PERSONAL_SETTING = new RegExp(`(?<=(?:\\w ?= ?|\\bcd )["']?)${PERSONAL_FOLDER.source}`);
 
-const REFUSALS: Readonly<Record<string, string>> = {
-  PreToolUse: "refuses every matching call",
-  UserPromptSubmit: "refuses every prompt",
-  PostToolUse: "gives the model the error after every matching call",
-};
+/** When a hook does not run in the project's root. */
+const ELSEWHERE = { current: "After a cd", start: "Started in a subfolder" };
 
 const unquotedPathVariable: Rule = {
   id: "unquoted-path-variable",
@@ -38,8 +33,7 @@ const unquotedPathVariable: Rule = {
   command(command, entry) {
     const splits = (part: Part) =>
       isUnquotedFolder(part) && !(entry.agent.variables.quotesProject && isVariable(part, /_PROJECT_DIR$/));
-    const commands = command.shell ? commandsIn(command.shell).filter((each) => programOf(each) !== "echo") : [];
-    const word = commands.flatMap(({ words }) => words).find(({ parts }) => parts.some(splits));
+    const word = wordsIn(command.shell, "echo").find(({ parts }) => parts.some(splits));
     if (!word) return undefined;
     const [, before, folder, after] =
       /^([^"'$`]*)(\$\w+|\$\{[^{}"']*\}|\$\([^()"']*\))([^"'$`]*)$/.exec(word.source) ?? [];
@@ -66,10 +60,9 @@ const relativeScriptPath: Rule = {
     const { anchor, isSure } = anchorFor(entry, name);
     const anchored = command.shell ? `"${anchor}/${name}"` : `${anchor.replace(/^\$(\w+)/, "${$1}")}/${name}`;
     const canMend = isSure && script?.exists !== false && /^[\w./@+ -]+$/.test(literalOf(word) ?? "");
-    const when = runIn === "current" ? "After a cd" : "Started in a subfolder";
     return {
       mark: { text: word.source },
-      message: `${when}, ${titleOf(entry)} does not find this script, and ${afterFailure(command, entry)}.`,
+      message: `${ELSEWHERE[runIn]}, ${titleOf(entry)} does not find this script, and ${afterFailure(command, entry)}.`,
       fix: anchor ? `Write ${anchored}.` : "Give its full path.",
       edits: canMend ? rewording(command, entry, word, anchored) : [],
     };
@@ -106,14 +99,7 @@ const variableNotExpanded: Rule = {
   severity: "error",
   summary: "A variable or `~` stands where nothing expands it: in `args`, or in the wrong quotes.",
   command(command, entry) {
-    const { word } =
-      command.launches.find(
-        ({
-          word: {
-            parts: [first],
-          },
-        }) => first?.kind === "text" && first.quoted && /^(?:\$\{?[A-Z_]+|~\/)/.test(first.text),
-      ) ?? {};
+    const word = command.launches.map((launch) => launch.word).find(startsWithQuotedVariable);
     const { shell, prefixInArgs } = entry.agent.commands;
     if (!word || shell === "none") return undefined;
     const text = textOf(word);
@@ -154,7 +140,7 @@ const relativePathInScript: Rule = {
     const anchor = projectAnchorOf(entry);
     return {
       mark: use.mark,
-      message: `${runIn === "current" ? "After a cd" : "Started in a subfolder"}, ${titleOf(entry)} runs the hook in that folder, where this relative path leads elsewhere.`,
+      message: `${ELSEWHERE[runIn]}, ${titleOf(entry)} runs the hook in that folder, where this relative path leads elsewhere.`,
       fix: anchor ? `Change to "${anchor}" first.` : "Give its full path.",
     };
   },
@@ -167,39 +153,6 @@ export const PATH_RULES = [
   machineSpecificPath,
   variableNotExpanded,
 ];
-
-/** What the agent does once the hook has failed. Python, uv and dash exit with 2 for want of a script, which blocks. */
-export function afterFailure(
-  { shell, launches }: HookCommand,
-  { agent, event, handler }: HookEntry,
-  isFound = false,
-): string {
-  if (handler.async === true) return "goes on without it";
-  if (agent.answers.failsClosedOn?.includes(event)) return "refuses every matching call";
-  const loops = event === "Stop" && agent.events.names.includes(event) && !agent.answers.stopLimit;
-  const refusal = rowOf(REFUSALS, event) ?? (loops && "is sent back to work without end");
-  const runner = !isFound && (shell?.kind ?? "command") === "command" ? (launches[0]?.runner ?? "") : "";
-  if (refusal && (/^(?:python[\d.]*|uv)$/.test(runner) || handler.onFailure === "block")) return refusal;
-  return refusal && runner === "sh" ? `goes on without it or, where sh is dash, ${refusal}` : "goes on without it";
-}
-
-/** The command tests for its script, or passes over its failure. */
-export function isOptional({ shell }: HookCommand): boolean {
-  return (shell ? nodesIn(shell) : []).some(
-    (node) =>
-      node.kind === "choice" ||
-      (node.kind === "and-or" && node.operators.includes("||")) ||
-      (node.kind === "command" && /^(?:\[|test)$/.test(programOf(node))) ||
-      node.kind === "expression",
-  );
-}
-
-/** How a command of this agent names the project's folder. Undefined where it has no way. */
-export function projectAnchorOf({ agent, source: { project } }: HookEntry): string | undefined {
-  const [variable] = agent.variables.project;
-  if (variable) return `$${variable}`;
-  return agent.commands.shell !== "none" && (!project || findCheckout(project) === project) ? GIT_ROOT : undefined;
-}
 
 function isShared({ source, agent }: HookEntry): boolean {
   const isOfProject = ["project", "plugin", "skill", "subagent"].includes(source.scope) || source.isCommitted === true;
@@ -217,6 +170,10 @@ function anchorFor(entry: HookEntry, name: string): { anchor: string; isSure: bo
 
 function isUnquotedFolder(part: Part): boolean {
   return "quoted" in part && !part.quoted && (isGitRoot(part) || isVariable(part, FOLDER_VARIABLE));
+}
+
+function startsWithQuotedVariable({ parts: [first] }: Word): boolean {
+  return first?.kind === "text" && first.quoted && /^(?:\$\{?[A-Z_]+|~\/)/.test(first.text);
 }
 
 function rewording({ text, shell }: HookCommand, entry: HookEntry, word: Word, replacement: string): Edit[] {

@@ -2,7 +2,7 @@ import { parsePermissionRule } from "../../dialects/permission-rule.js";
 import { rowOf } from "../../dialects/shape.js";
 import { keysOf } from "../../documents/key-path.js";
 import { asString } from "../../model/json.js";
-import { PROFILES } from "../agents.js";
+import { AGENTS_TOOLS } from "../agents.js";
 import { takesOption } from "../code/command.js";
 import type { Edit, Remark, Rule } from "../rule.js";
 import { diagnosed } from "../sources/diagnostics.js";
@@ -24,10 +24,7 @@ interface DeadPart {
 /** Those of editors whose hooks `doctor` does not read, and from which people copy matchers. */
 const EDITORS_TOOLS =
   "run_command execute_command run_terminal_cmd run_in_terminal view_file write_to_file create_file edit_file replace_in_file replace_file_content multi_replace_file_content";
-const EVERY_TOOL = [
-  ...PROFILES.flatMap((agent) => [...toolsOf(agent), ...(agent.matchers.retiredTools ?? [])]),
-  ...EDITORS_TOOLS.split(" "),
-];
+const EVERY_TOOL = [...AGENTS_TOOLS, ...EDITORS_TOOLS.split(" ")];
 /** Common MCP servers have these too, and a pattern may be meant for them. */
 const MCP_TOOLS = /^(?:read|write|edit)_file$|^list_directory$|^[a-z]+$/;
 
@@ -44,20 +41,14 @@ const permissionRuleInMatcher: Rule = {
     const conditions = handlers.map(({ keys }): Edit => ({ kind: "add", keys, name: "if", value: rule }));
     const canMove =
       takesOption(agent, "if") && !/\.\*|[|\\^$]/.test(pattern) && handlers.every(({ handler }) => !("if" in handler));
+    const canMend = matcher === rule && toolsOf(agent).includes(tool) && (canMove || !pattern);
     return {
       mark: { text: rule },
       message: `A matcher sees only the tool's name, so ${titleOf(group)} never runs these hooks for ${rule}.`,
       fix: canMove
         ? `Match "${tool}", and give each handler "if": "${rule}".`
         : `Match "${tool}", and look at the arguments inside the hook.`,
-      edits:
-        matcher !== rule || !toolsOf(agent).includes(tool)
-          ? []
-          : !pattern
-            ? [narrowed]
-            : canMove
-              ? [narrowed, ...conditions]
-              : [],
+      edits: canMend ? [narrowed, ...(pattern ? conditions : [])] : [],
     };
   },
 };

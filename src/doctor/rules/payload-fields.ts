@@ -1,12 +1,12 @@
 // The fields that a hook expects on stdin.
 import { rowOf } from "../../dialects/shape.js";
-import { PROFILES } from "../agents.js";
+import { AGENTS_TOOLS } from "../agents.js";
 import type { Code, FieldRead } from "../code/code.js";
 import { eachCode, hasOtherUses } from "../code/heard.js";
 import { fieldsOn, type PayloadFields } from "../profile.js";
 import type { Remark, Rule } from "../rule.js";
 import { matchesTools } from "../sources/events.js";
-import { alternativesOf, testOf, toolsOf } from "../sources/matching.js";
+import { alternativesOf, testOf } from "../sources/matching.js";
 import { nameMeant } from "../spelling.js";
 import type { HookEntry } from "../subjects.js";
 import { listed, titleOf } from "../wording.js";
@@ -73,8 +73,7 @@ export const PAYLOAD_RULES = [readsFieldEventLacks];
 async function matchedTools(entry: HookEntry): Promise<string[] | undefined> {
   const { tools } = entry.agent.matchers;
   const test = await testOf(entry);
-  const known = PROFILES.flatMap((agent) => [...toolsOf(agent), ...(agent.matchers.retiredTools ?? [])]);
-  return test && alternativesOf(entry).every((part) => known.includes(part)) ? tools.filter(test) : undefined;
+  return test && alternativesOf(entry).every((part) => AGENTS_TOOLS.includes(part)) ? tools.filter(test) : undefined;
 }
 
 /** Undefined if one of the tools may have any field. */

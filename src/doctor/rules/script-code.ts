@@ -1,11 +1,11 @@
 // What keeps a script from doing its work in any agent.
 import path from "node:path";
 import { canBlock, type Flaw } from "../code/code.js";
+import { afterFailure } from "../hook-command.js";
 import type { Remark, Rule } from "../rule.js";
 import { isMoment, matchesTools } from "../sources/events.js";
 import type { HookCommand } from "../subjects.js";
 import { titleOf } from "../wording.js";
-import { afterFailure } from "./command-paths.js";
 
 type Wording = Partial<Record<Flaw["kind"], readonly [cause: string, fix: string]>>;
 

@@ -4,12 +4,12 @@ import path from "node:path";
 import { isOnPath } from "../../install/targets.js";
 import { askGit, recordsOf } from "../../system/git.js";
 import { isRelative } from "../code/command.js";
+import { afterFailure, isOptional } from "../hook-command.js";
 import type { Remark, Rule } from "../rule.js";
 import { entriesOf } from "../sources/entries.js";
 import { groupsOf } from "../sources/groups.js";
 import { type HookCommand, placeOfHook } from "../subjects.js";
 import { titleOf } from "../wording.js";
-import { afterFailure, isOptional } from "./command-paths.js";
 
 /** Whoever clones a project fills these folders first. */
 const INSTALLED = /[\\/](?:node_modules|\.?venv|vendor)[\\/]/;

@@ -1,10 +1,9 @@
 // What the shell makes of a command.
 
-import { commandsIn } from "../../shell/commands.js";
 import type { Node } from "../../shell/syntax.js";
 import { search } from "../code/code.js";
 import { OWN_STREAMS, redirected } from "../code/shell/output.js";
-import { programOf, withoutStrings } from "../code/words.js";
+import { sourceOf, withoutStrings, wordsIn } from "../code/words.js";
 import type { Rule } from "../rule.js";
 import { titleOf } from "../wording.js";
 
@@ -72,12 +71,7 @@ const windowsSyntaxUnderBash: Rule = {
   summary: "On Windows the agent runs commands with Git Bash, which drops backslashes and knows no `%NAME%`.",
   fromDocumentation: true,
   command({ shell }, { agent }) {
-    const words =
-      shell && agent.commands.shell === "sh"
-        ? commandsIn(shell)
-            .filter((each) => programOf(each) !== "cmd")
-            .flatMap(({ words }) => words)
-        : [];
+    const words = agent.commands.shell === "sh" ? wordsIn(shell, "cmd") : [];
     const path = words.find(({ source }) => /^(?:[A-Za-z]:|[.~\w$%{}-]+)(?:\\[\w.-]{2,})+$/.test(source));
     const variable = words.find(({ source }) => /^"?%[A-Z_]{4,}%/.test(source));
     const word = variable ?? path;
@@ -141,8 +135,7 @@ export const SHELL_RULES = [
 function isTest(node: Node): boolean {
   const last = node.kind === "pipeline" ? node.items.at(-1) : node;
   if (last?.kind !== "command") return last?.kind === "expression";
-  const line = last.words.map(({ source }) => source).join(" ");
-  return /^(?:\[ |test |command -v |grep -\w*q)/.test(line);
+  return /^(?:\[ |test |command -v |grep -\w*q)/.test(sourceOf(last));
 }
 
 function hasOpenJob(node: Node): boolean {

@@ -1,5 +1,5 @@
 // Words that are sent where the agent does not listen.
-import { exit2Blocks, isJson, readAs, stdoutOf, takesContext } from "../code/answer.js";
+import { exit2Blocks, hasAnswerRules, isJson, readAs, stdoutOf, takesContext } from "../code/answer.js";
 import { type Code, type Print, UNKNOWN } from "../code/code.js";
 import { eachEnding } from "../code/heard.js";
 import { ADVICE, EXCUSE, INSTRUCTION, isProse } from "../code/phrases.js";
@@ -14,7 +14,7 @@ const messageUnheard: Rule = {
   summary: "The hook gives advice on a stream that, with exit 0, reaches neither the model nor the user.",
   together: eachEnding((ending, entry, code) => {
     const { exitCode, isMishap, prints } = ending;
-    if (exitCode !== 0 || isMishap || !isMoment(entry.event, ...SPOKEN_ON) || !readAs(entry, "")) return undefined;
+    if (exitCode !== 0 || isMishap || !isMoment(entry.event, ...SPOKEN_ON) || !hasAnswerRules(entry)) return undefined;
     if (prints.some((print) => isHeard(print, entry))) return undefined;
     const words = prints.filter((print) => isWords(print) && !isToldElsewhere(print, entry, code));
     const whole = words.map(({ text }) => text).join(" ");

@@ -4,13 +4,14 @@ import { commandsIn } from "../../shell/commands.js";
 import { PROFILES } from "../agents.js";
 import type { Code, VariableUse } from "../code/code.js";
 import { programOf } from "../code/words.js";
+import { distinct } from "../distinct.js";
+import { projectAnchorOf } from "../hook-command.js";
 import type { LintProfile } from "../profile.js";
 import type { Edit, Remark, Rule } from "../rule.js";
 import { policyCommands } from "../sources/policy-commands.js";
 import { valueIn } from "../sources/source.js";
 import type { HookEntry } from "../subjects.js";
 import { titleOf } from "../wording.js";
-import { projectAnchorOf } from "./command-paths.js";
 
 const prefixesOf = (kind: "payload" | "project") =>
   PROFILES.flatMap(({ variables }) => variables.expected?.[kind] ?? []).join("|");
@@ -28,15 +29,13 @@ const envVarNeverSet: Rule = {
   id: "env-var-never-set",
   severity: "error",
   summary: "The hook reads a variable that this agent does not set, such as `TOOL_INPUT`.",
-  command: ({ codes }, entry) =>
-    codes
-      .flatMap((code) => {
-        const remarks = code.variables.flatMap(
-          (use) => (valueIn(entry.source, ["env", use.name]) === undefined && unsetRemark(use, code, entry)) || [],
-        );
-        return remarks.slice(0, 1);
-      })
-      .filter((remark, at, all) => all.findIndex(({ message }) => message === remark.message) === at),
+  command({ codes }, entry) {
+    const isSetInFile = ({ name }: VariableUse) => valueIn(entry.source, ["env", name]) !== undefined;
+    const remarks = codes.flatMap((code) =>
+      code.variables.flatMap((use) => (!isSetInFile(use) && unsetRemark(use, code, entry)) || []).slice(0, 1),
+    );
+    return distinct(remarks, ({ message }) => message);
+  },
   site: (survey) =>
     policyCommands(survey).flatMap(({ file, keys, command }) => {
       const [line] = keys.at(-1) === "run" ? (command?.codes ?? []) : [];
@@ -50,40 +49,52 @@ const envVarNeverSet: Rule = {
 export const VARIABLE_RULES = [envVarNeverSet];
 
 function unsetRemark(use: VariableUse, code: Code, entry: HookEntry): Remark | undefined {
-  const { name, fallback, mark } = use;
+  const { name, fallback } = use;
   // A script that tests a variable, or has another source for it, was written for more than one agent.
   const isOptional = code.script && code.variables.some((each) => each.name === name && each.fallback === "other");
-  const never = `${titleOf(entry)} never sets ${name}`;
   const isOwnName = BARE_PAYLOAD_VARIABLE.test(name) || (!code.script && PLACEHOLDER.test(name));
-  if (PAYLOAD_VARIABLE.test(name) || (isOwnName && !mayGetVariables(code, entry))) {
-    const codes = entry.command?.codes ?? [];
-    const hasPayload = name.endsWith("SESSION_ID")
-      ? codes.some(({ fields }) => fields.some(({ path }) => path[0] === "session_id"))
-      : code.readsStdin && code.script !== undefined;
-    if (hasPayload && (fallback || isOptional)) return undefined;
-    return {
-      mark,
-      severity: hasPayload ? "note" : fallback || isOptional ? "warning" : undefined,
-      message: `${never}, so the hook sees ${fallback ? "only the fallback" : "empty text"}.`,
-      fix: `Read the JSON on stdin, as in jq -r ${name.endsWith("SESSION_ID") ? ".session_id" : ".tool_input.file_path"}.`,
-    };
-  }
+  if (PAYLOAD_VARIABLE.test(name) || (isOwnName && !mayGetVariables(code, entry)))
+    return ofPayloadVariable(use, code, entry, Boolean(fallback || isOptional));
   if (fallback === "other" || isOptional) return undefined;
-  if (PROJECT_VARIABLE.test(name) && !entry.agent.variables.project.includes(name)) {
-    const anchor = projectAnchorOf(entry);
-    const effect = fallback ? "the hook works only from the project's root" : "this is empty text";
-    // A script that tests the variable has another way to the folder, unless it just gives up.
-    const test = new RegExp(`-[nz] "?\\$\\{?${name}\\b(?![^\\n]*\\s*exit\\b)`);
-    if (code.script && (code.shell ? test.test(code.text) : !fallback && !mark.text.includes("["))) return undefined;
-    return {
-      mark,
-      severity: fallback ? "warning" : undefined,
-      message: `${never}, so ${effect}.`,
-      fix: anchor && `Write ${anchor}.`,
-      edits: reanchoring(use, code, entry),
-    };
-  }
-  if (code.script) return undefined;
+  if (PROJECT_VARIABLE.test(name) && !entry.agent.variables.project.includes(name))
+    return ofProjectVariable(use, code, entry);
+  return code.script ? undefined : ofMisplacedVariable(use, entry);
+}
+
+function ofPayloadVariable(use: VariableUse, code: Code, entry: HookEntry, isOptional: boolean): Remark | undefined {
+  const { name, fallback, mark } = use;
+  const isSession = name.endsWith("SESSION_ID");
+  const hasPayload = isSession
+    ? entry.command?.codes.some(({ fields }) => fields.some(({ path }) => path[0] === "session_id"))
+    : code.readsStdin && code.script !== undefined;
+  if (hasPayload && isOptional) return undefined;
+  return {
+    mark,
+    severity: hasPayload ? "note" : isOptional ? "warning" : undefined,
+    message: `${titleOf(entry)} never sets ${name}, so the hook sees ${fallback ? "only the fallback" : "empty text"}.`,
+    fix: `Read the JSON on stdin, as in jq -r ${isSession ? ".session_id" : ".tool_input.file_path"}.`,
+  };
+}
+
+function ofProjectVariable(use: VariableUse, code: Code, entry: HookEntry): Remark | undefined {
+  const { name, fallback, mark } = use;
+  const anchor = projectAnchorOf(entry);
+  const effect = fallback ? "the hook works only from the project's root" : "this is empty text";
+  // A script that tests the variable has another way to the folder, unless it just gives up.
+  const test = new RegExp(`-[nz] "?\\$\\{?${name}\\b(?![^\\n]*\\s*exit\\b)`);
+  if (code.script && (code.shell ? test.test(code.text) : !fallback && !mark.text.includes("["))) return undefined;
+  return {
+    mark,
+    severity: fallback ? "warning" : undefined,
+    message: `${titleOf(entry)} never sets ${name}, so ${effect}.`,
+    fix: anchor && `Write ${anchor}.`,
+    edits: reanchoring(use, code, entry),
+  };
+}
+
+/** One that only a plugin, or another event, gets. */
+function ofMisplacedVariable({ name, mark }: VariableUse, entry: HookEntry): Remark | undefined {
+  const never = `${titleOf(entry)} never sets ${name}`;
   if (entry.agent.plugins?.variables.includes(name) && !["plugin", "skill"].includes(entry.source.scope)) {
     return {
       mark,

@@ -151,7 +151,6 @@ export const lint: AgentLint = {
 function onlyWatches({ handler, command }: HookEntry): boolean {
   if (handler.async === true || handler.asyncRewake === true) return true;
   const [own] = command?.codes ?? [];
-  const isInline =
-    own?.shell && command?.launches.length === 0 && /^\s*(?:echo|printf|cat|jq|logger|date|touch)\b/.test(own.text);
-  return Boolean(isInline) && /^[^|;&\n]*>/.test(own?.text ?? "") && !/[;&\n]/.test(own?.text ?? "");
+  if (!own?.shell || command?.launches.length !== 0 || /[;&\n]/.test(own.text)) return false;
+  return /^\s*(?:echo|printf|cat|jq|logger|date|touch)\b[^|]*>/.test(own.text);
 }

@@ -1,6 +1,6 @@
 import { commandsIn } from "../../../shell/commands.js";
 import type { Condition, Node } from "../../../shell/syntax.js";
-import { programOf } from "../words.js";
+import { isTestCommand, programOf } from "../words.js";
 
 const PREREQUISITES = /^(?:cd|command|which|type|hash|source|\.|mkdir|mktemp)$/;
 export const FILE_TEST = /^-[defrsx]$/;
@@ -10,8 +10,8 @@ export function isPrerequisite(node: Node): boolean {
   if (node.kind === "expression") return node.condition !== undefined && isFileTest(node.condition);
   const [command] = node.kind === "command" || node.kind === "pipeline" ? commandsIn(node) : [];
   if (!command) return false;
-  const isTest = /^(?:\[|test)$/.test(programOf(command));
-  return isTest ? command.words.some(({ source }) => FILE_TEST.test(source)) : PREREQUISITES.test(programOf(command));
+  if (isTestCommand(command)) return command.words.some(({ source }) => FILE_TEST.test(source));
+  return PREREQUISITES.test(programOf(command));
 }
 
 function isFileTest(condition: Condition): boolean {

@@ -21,18 +21,17 @@ export function unsetVariablesIn(body: Node, text: string, script: Mark["script"
   const marks = new Map<string, Mark>();
   return uses.flatMap(({ name, operator = "", operands: [other] = [] }): VariableUse[] => {
     if (assigned.has(name) || !/^[A-Za-z]\w*$/.test(name)) return [];
-    const isDefault = operator.endsWith("-") && other?.source && !/^(?:""|'')$/.test(other.source);
-    const fallback =
-      isDefault && CURRENT_FOLDER.test(other.source)
-        ? "cwd"
-        : isDefault || operator.endsWith("+")
-          ? "other"
-          : undefined;
     const written = operator ? `\${${name}${operator}${other?.source ?? ""}}` : name;
     const mark = marks.get(written) ?? markOf(name, written, text, script);
     marks.set(written, mark);
-    return [{ name, fallback, mark }];
+    return [{ name, fallback: fallbackOf(operator, other?.source), mark }];
   });
+}
+
+function fallbackOf(operator: string, operand = ""): VariableUse["fallback"] {
+  if (operator.endsWith("+")) return "other";
+  if (!operator.endsWith("-") || /^(?:|""|'')$/.test(operand)) return undefined;
+  return CURRENT_FOLDER.test(operand) ? "cwd" : "other";
 }
 
 function variablesIn({ parts }: Word): Variable[] {
