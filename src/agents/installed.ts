@@ -1,6 +1,6 @@
 import { parse } from "jsonc-parser";
+import { valueAt } from "../documents/values.js";
 import type { EventType } from "../model/event.js";
-import { isObject } from "../model/json.js";
 import { readText, statOf } from "../system/store/read.js";
 import { handlersIn } from "./common/handlers.js";
 import type { FilePlan } from "./plan.js";
@@ -17,8 +17,7 @@ export function eventsInstalled(setup: AgentSetup, request: SetupRequest): Event
   const present = new Set(
     hooksPartsOf(setup.plan(request)).flatMap(({ file, at, isOurs, isFlat }) => {
       const data: unknown = parse(textNamingHookline(file) ?? "");
-      const table = at.reduce((parent, key) => (isObject(parent) ? parent[key] : undefined), data);
-      return handlersIn(table, isFlat).flatMap(({ event, handler }) => (isOurs(handler) ? [event] : []));
+      return handlersIn(valueAt(data, at), isFlat).flatMap(({ event, handler }) => (isOurs(handler) ? [event] : []));
     }),
   );
   if (present.size === 0) return undefined;

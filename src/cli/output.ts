@@ -11,6 +11,10 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
 
+export function warn(texts: readonly string[]): void {
+  for (const text of texts) process.stderr.write(`hookline: ${visible(text)}\n`);
+}
+
 export function canPrompt(): boolean {
   return Boolean(process.stdin.isTTY && process.stdout.isTTY);
 }

@@ -4,6 +4,7 @@ import { isFolder } from "../dialects/config/files.js";
 import type { Search } from "../dialects/config/listing.js";
 import type { Dialect } from "../dialects/dialect.js";
 import type { Hook, Payload } from "../dialects/hook.js";
+import { attempt } from "../model/errors.js";
 import type { JsonObject } from "../model/json.js";
 import type { EnvFiles } from "./env-files.js";
 import type { HandlerContext } from "./handlers/context.js";
@@ -33,6 +34,7 @@ export function sessionContextOf(
 /** What one hook is run with. */
 export function hookContextOf(base: HandlerContext, hook: Hook, payload: Payload, envFiles: EnvFiles): HandlerContext {
   const data = pluginDataIn(hook.env);
+  // A folder that cannot be made is for the hook to find out about, if it needs it.
   if (data) attempt(() => fs.mkdirSync(data, { recursive: true }));
   const envFile = () => attempt(() => envFiles.fileOf(hook.event, hook.source + hook.path));
   const { env, cwd = base.cwd, whyNoServers } = base.dialect.running.launchOf(hook, payload, envFile);
@@ -42,13 +44,4 @@ export function hookContextOf(base: HandlerContext, hook: Hook, payload: Payload
     cwd: cwd !== base.cwd && isFolder(cwd) ? cwd : base.cwd,
     mcp: whyNoServers ? () => Promise.reject(new Error(whyNoServers)) : base.mcp,
   };
-}
-
-/** A folder that cannot be made is for the hook to find out about, if it needs it. */
-function attempt<Result>(make: () => Result): Result | undefined {
-  try {
-    return make();
-  } catch {
-    return undefined;
-  }
 }

@@ -4,6 +4,7 @@ import { listingOf } from "../dialects/config/search.js";
 import type { Dialect } from "../dialects/dialect.js";
 import type { Hook, Payload } from "../dialects/hook.js";
 import type { Outcome, Run } from "../dialects/outcome.js";
+import { groupBy } from "../model/groups.js";
 import { isObject } from "../model/json.js";
 import { Activity } from "./activity.js";
 import { ClosedError } from "./closed.js";
@@ -19,14 +20,9 @@ import type { HostOptions } from "./types.js";
 const REMEMBERED_MISSES = 256;
 
 function configOf(dialect: Dialect, search: Search, host: HostOptions, discovery: Discovery) {
-  const byEvent = new Map<string, ListedHook[]>();
-  for (const hook of discovery.hooks) {
-    if (!byEvent.has(hook.event)) byEvent.set(hook.event, []);
-    byEvent.get(hook.event)?.push(hook);
-  }
   const awaitingReview = discovery.hooks.filter(({ state, willRun }) => !willRun && awaitsTrust(state));
   return {
-    byEvent,
+    byEvent: groupBy(discovery.hooks, ({ event }) => event),
     /** By event and subject, the outcomes of dispatches that can match nothing. Most dispatches are such. */
     misses: new Map<string, Outcome>(),
     listing: { ...listingOf(discovery), awaitingReview },

@@ -4,6 +4,7 @@ import { AGENT_NAMES, AGENTS, type AgentName } from "../agents/registry.js";
 import type { AgentSetup, InstallFlags, InstallScope, SetupRequest } from "../agents/setup.js";
 import { loadPolicy, policyAsWritten } from "../features/policy.js";
 import { eventsNeeded } from "../features/registry.js";
+import { keyVariableOf } from "../llm/settings.js";
 import { codeOf, messageOf, UserError } from "../model/errors.js";
 import type { EventType } from "../model/event.js";
 import type { Site } from "../model/roots.js";
@@ -53,10 +54,7 @@ export function requestFor(
 /** Those that move an agent's files, which the guard protects, and those that hold the key of the policy's model. */
 function variablesNeededAt({ project, roots }: Site): string[] {
   const models = [loadPolicy(project, roots), policyAsWritten(project, roots)].flatMap(({ model }) => model ?? []);
-  const keys = models.flatMap((model) => {
-    if (model.provider === "command") return [];
-    return model.api_key_env ?? (model.provider === "anthropic" ? "ANTHROPIC_API_KEY" : []);
-  });
+  const keys = models.flatMap((model) => keyVariableOf(model) ?? []);
   return [...AGENT_NAMES.flatMap((agent) => setupOf(agent).homeVariables), ...keys];
 }
 

@@ -1,5 +1,6 @@
 import { type LanguageModel, simulateStreamingMiddleware, wrapLanguageModel } from "ai";
-import { describeEnding, runProcess } from "../system/process/run.js";
+import { describeEnding } from "../system/process/run.js";
+import { runInShell } from "../system/process/shell.js";
 import { objectsIn } from "./json-reply.js";
 import type { ModelPlace } from "./settings.js";
 
@@ -33,21 +34,16 @@ export function commandModel(command: string, place: ModelPlace): Model {
 
 async function run(command: string, stdin: string, { cwd, env }: ModelPlace, signal?: AbortSignal): Promise<string> {
   if (env[NESTED]) throw new Error("the model's command was not started again from inside itself");
-  const isWindows = process.platform === "win32";
-  const { ending, stdout, stderr } = await runProcess(
-    isWindows ? (env.ComSpec ?? "cmd.exe") : "/bin/sh",
-    isWindows ? ["/d", "/s", "/c", `"${command}"`] : ["-c", command],
-    {
-      cwd,
-      env: { ...env, [NESTED]: "1" },
-      stdin,
-      signal,
-      endsWithUs: true,
-      timeoutMs: Number.POSITIVE_INFINITY,
-      outputLimit: OUTPUT_LIMIT,
-      verbatimArguments: isWindows,
-    },
-  );
+  const shell = process.platform === "win32" ? (env.ComSpec ?? "cmd.exe") : "/bin/sh";
+  const { ending, stdout, stderr } = await runInShell(shell, command, {
+    cwd,
+    env: { ...env, [NESTED]: "1" },
+    stdin,
+    signal,
+    endsWithUs: true,
+    timeoutMs: Number.POSITIVE_INFINITY,
+    outputLimit: OUTPUT_LIMIT,
+  });
   if (ending.kind === "exit" && ending.code === 0) return stdout.trim();
   const said = stderr.trim().slice(-QUOTED_ERROR);
   throw new Error(`its command ${describeEnding(ending)}${said && `: ${said}`}`);

@@ -5,7 +5,7 @@ import { type LanguageModel, type LanguageModelMiddleware, wrapLanguageModel } f
 import { mapTexts } from "../model/json.js";
 import { fetchFor } from "../system/http.js";
 import { commandModel } from "./command-model.js";
-import type { ModelPlace, ModelSettings } from "./settings.js";
+import { keyVariableOf, type ModelPlace, type ModelSettings } from "./settings.js";
 
 const ANTHROPIC_URL = "https://api.anthropic.com/v1";
 /** OpenAI's reasoning models, by OpenAI's own names. A router that puts "openai/" before them translates for them. */
@@ -28,7 +28,7 @@ export function createModel(settings: ModelSettings, place: ModelPlace): Languag
 function unmaskedModel(settings: ModelSettings, place: ModelPlace) {
   if (settings.provider === "command") return commandModel(settings.command, place);
 
-  const variable = settings.api_key_env ?? (settings.provider === "anthropic" ? "ANTHROPIC_API_KEY" : undefined);
+  const variable = keyVariableOf(settings);
   const apiKey = variable && place.env[variable]?.trim();
 
   const middleware: LanguageModelMiddleware = {

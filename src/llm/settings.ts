@@ -17,6 +17,11 @@ export type ModelSettings =
     }
   | { readonly provider: "command"; readonly command: string };
 
+export function keyVariableOf(settings: ModelSettings): string | undefined {
+  if (settings.provider === "command") return undefined;
+  return settings.api_key_env ?? (settings.provider === "anthropic" ? "ANTHROPIC_API_KEY" : undefined);
+}
+
 export interface ModelPlace {
   /** Keys are read from here, and a local command inherits it. */
   readonly env: Environment;

@@ -8,6 +8,7 @@ import { isOurServer, serverCommand } from "../common/resident-entries.js";
 import type { FilePlan, ItemPart, JsonPlan } from "../plan.js";
 import { RESIDENT_SERVER } from "../resident.js";
 import type { SetupRequest } from "../setup.js";
+import { claudeCodeRecord } from "./facts.js";
 
 const FIELDS = [
   ...["hook_event_name", "session_id", "transcript_path", "cwd", "permission_mode", "agent_id", "agent_type"],
@@ -21,7 +22,7 @@ export function fieldsOf(event: string): string[] {
 
 /** A server of the user's own needs no approval. */
 export function userServerPlan(request: SetupRequest): JsonPlan {
-  return serverPlan(path.resolve(request.env.CLAUDE_CONFIG_DIR || request.roots.home, ".claude.json"), request);
+  return serverPlan(path.resolve(claudeCodeRecord(request)), request);
 }
 
 /** `.mcp.json` stays out of git only while it holds no server but ours. */

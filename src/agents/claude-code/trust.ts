@@ -4,6 +4,7 @@ import { tableAt } from "../../dialects/config/files.js";
 import type { ListedHook } from "../../dialects/config/listing.js";
 import { searchOf } from "../../dialects/config/search.js";
 import type { AgentReview, AgentTrust, OwnHookTest } from "../../install/trust/agent-trust.js";
+import { attempt } from "../../model/errors.js";
 import { isObject, type JsonObject } from "../../model/json.js";
 import type { WorkingSite } from "../../model/roots.js";
 import { isSameRepository } from "../../policy/approvals.js";
@@ -105,14 +106,9 @@ async function awaitingConsent(site: WorkingSite, isOwn: OwnHookTest): Promise<P
 function projectServers(hooks: readonly ListedHook[], { cwd, roots, env }: WorkingSite): [string, unknown][] {
   // The user's variables stay unexpanded, so that no secret is shown or stored.
   const search = { cwd, roots, env: { CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR } };
-  const find = (name: string, projectTrusted: boolean) => {
-    try {
-      return findServer(name, { ...search, projectTrusted });
-    } catch {
-      // Such a definition starts nothing, and the hook that calls it reports why.
-      return undefined;
-    }
-  };
+  // A broken definition starts nothing, and the hook that calls it reports why.
+  const find = (name: string, projectTrusted: boolean) =>
+    attempt(() => findServer(name, { ...search, projectTrusted }));
   return hooks.flatMap(({ handler, willRun }) => {
     if (handler.type !== "mcp_tool" || !willRun) return [];
     const server = find(handler.server, true);

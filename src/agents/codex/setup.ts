@@ -14,8 +14,9 @@ import {
   MISSING_WARNING,
   rejectionIn,
 } from "../common/entries.js";
+import { groupsFor } from "../common/hooks-part.js";
 import { goesToServer, residentHandler } from "../common/resident-entries.js";
-import type { FilePlan, HookGroup } from "../plan.js";
+import type { FilePlan } from "../plan.js";
 import type { AgentSetup, SetupRequest } from "../setup.js";
 import { codexHome, managedFolder } from "./facts.js";
 import { fieldsOf, serverPlan } from "./resident.js";
@@ -83,8 +84,7 @@ function managedPlans(request: SetupRequest): FilePlan[] {
 }
 
 function hooksPlan(folder: string, request: SetupRequest): FilePlan {
-  const groupFor = (event: EventType): [string, HookGroup] => [event, { hooks: [handlerFor(event, request)] }];
-  const groups = Object.fromEntries(request.events.map(groupFor));
+  const groups = groupsFor(request.events, {}, (event) => handlerFor(event, request));
   const file = path.join(folder, "hooks.json");
   return { kind: "json", file, parts: [{ kind: "hooks", at: ["hooks"], groups, isOurs: callsHookline }] };
 }

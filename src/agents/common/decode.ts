@@ -9,6 +9,8 @@ import { readPrompt } from "./prompt.js";
 const START_SOURCES: readonly EventOf<"SessionStart">["source"][] = ["startup", "resume", "clear", "compact", "fork"];
 /** The background tasks that need never end. */
 const COMMAND_TASKS = ["shell", "monitor"];
+/** Notifications that mean the agent cannot go on alone. The idle prompt only repeats Stop. */
+const WAITING_NOTIFICATIONS = ["permission_prompt", "elicitation_dialog"];
 
 /** The fields that Codex and Claude Code put in every payload. */
 export function sourceOf(payload: JsonObject, processFolder: string): Omit<EventSource, "agent" | "origin"> {
@@ -23,7 +25,7 @@ export function sourceOf(payload: JsonObject, processFolder: string): Omit<Event
   };
 }
 
-/** The events that Codex and Claude Code have in common. */
+/** The events of the agents that follow Claude Code. */
 export function occurrenceOf(
   type: string,
   payload: JsonObject,
@@ -41,6 +43,8 @@ export function occurrenceOf(
       return { type, call: callOf() };
     case "PostToolUse":
       return { type, call: callOf(), response: payload.tool_response };
+    case "PostToolUseFailure":
+      return { type: "PostToolUse", call: callOf(), response: payload.error, failed: true };
     case "PreCompact":
       return { type, trigger };
     case "PostCompact":
@@ -52,6 +56,10 @@ export function occurrenceOf(
       return { type, ...stoppingOf(payload) };
     case "StopFailure":
       return { type, error: asString(payload.last_assistant_message) || asString(payload.error) || "" };
+    case "Notification": {
+      const needsPerson = WAITING_NOTIFICATIONS.includes(asString(payload.notification_type) ?? "");
+      return { type, message: asString(payload.message) ?? "", needsPerson };
+    }
     case "SessionEnd":
       return { type, reason: asString(payload.reason) ?? "other" };
     default:

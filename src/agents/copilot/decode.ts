@@ -7,7 +7,6 @@ import type { ToolCall } from "../../model/tool-call.js";
 import { readTail } from "../../system/store/tail.js";
 import { isFeedback } from "../common/turn.js";
 
-const WAITING_NOTIFICATIONS = ["permission_prompt", "elicitation_dialog"];
 const TAIL_BYTES = 1024 * 1024;
 const FAILED_EXIT = /with exit code -?[1-9]\d*>\s*$/;
 
@@ -39,15 +38,9 @@ export function occurrenceOf(name: string, payload: JsonObject, callOf: () => To
       const [call, response] = [callOf(), payload.tool_response];
       return { type: name, call, response, failed: call.kind === "shell" && FAILED_EXIT.test(String(response)) };
     }
-    case "PostToolUseFailure":
-      return { type: "PostToolUse", call: callOf(), response: payload.error, failed: true };
     case "ErrorOccurred": {
       const error = asString(objectOr(payload.error).message) ?? "";
       return payload.recoverable === false && !inSubagent ? { type: "StopFailure", error } : { type: "Other" };
-    }
-    case "Notification": {
-      const needsPerson = WAITING_NOTIFICATIONS.includes(asString(payload.notification_type) ?? "");
-      return { type: name, message: asString(payload.message) ?? "", needsPerson };
     }
     default:
       return undefined;

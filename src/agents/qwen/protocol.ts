@@ -1,7 +1,6 @@
 import { objectOr } from "../../dialects/tools/fields.js";
 import type { Occurrence } from "../../model/event.js";
 import { asString, type JsonObject } from "../../model/json.js";
-import type { ToolCall } from "../../model/tool-call.js";
 import type { Verdict } from "../../model/verdict.js";
 import { responseText } from "../common/announce.js";
 import { joined, withResultAsRefusal } from "../common/encode.js";
@@ -40,21 +39,15 @@ function usualPayload(payload: JsonObject): JsonObject {
   return { ...payload, background_tasks: others };
 }
 
-function occurrenceOf(name: string, payload: JsonObject, callOf: () => ToolCall): Occurrence | undefined {
+function occurrenceOf(name: string, payload: JsonObject): Occurrence | undefined {
   switch (name) {
     // It is raised for all that goes to the model: with no text after each tool's result, and for a Stop's refusal.
     case "UserPromptSubmit": {
       const prompt = asString(payload.prompt) ?? "";
       return !prompt.trim() || isFeedback(prompt) ? { type: "Other" } : undefined;
     }
-    case "PostToolUseFailure":
-      return { type: "PostToolUse", call: callOf(), response: payload.error, failed: true };
     case "StopFailure":
       return { type: name, error: asString(payload.error_details) || asString(payload.error) || "" };
-    case "Notification": {
-      const needsPerson = payload.notification_type === "permission_prompt";
-      return { type: name, message: asString(payload.message) ?? "", needsPerson };
-    }
     default:
       return undefined;
   }

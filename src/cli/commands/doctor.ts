@@ -9,7 +9,6 @@ interface DoctorOptions extends CommonOptions {
   readonly base?: string;
   readonly fix?: boolean;
   readonly all?: boolean;
-  readonly json?: boolean;
 }
 
 export function doctorCommand(): Command {

@@ -2,10 +2,6 @@ import type { Command } from "commander";
 import { type CommonOptions, command, siteOf } from "../command.js";
 import { print, printJson, visible } from "../output.js";
 
-interface ForgetOptions extends CommonOptions {
-  readonly json?: boolean;
-}
-
 export function forgetCommand(): Command {
   return command(
     "forget",
@@ -15,7 +11,7 @@ export function forgetCommand(): Command {
   )
     .argument("<note...>", "the note's id, as `recall` prints it, or words that no other note holds")
     .option("--json", "print the removed note as JSON")
-    .action(async (words: string[], options: ForgetOptions) => {
+    .action(async (words: string[], options: CommonOptions) => {
       const { forget } = await import("../../features/memory/forget.js");
       const { inOwnMemory } = await import("../../features/memory/owner.js");
       const site = siteOf(options);

@@ -12,7 +12,6 @@ interface HistoryOptions extends CommonOptions {
   readonly html?: string;
   readonly clear?: boolean;
   readonly yes?: boolean;
-  readonly json?: boolean;
 }
 
 export function historyCommand(): Command {

@@ -1,13 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { type CommonOptions, command, siteOf } from "../command.js";
-import { paint, print, printJson, shortPath, visible } from "../output.js";
+import { paint, print, printJson, shortPath, visible, warn } from "../output.js";
 
 const USUAL_LIMIT = 10;
 
 interface RecallOptions extends CommonOptions {
   readonly limit?: number;
   readonly where?: boolean;
-  readonly json?: boolean;
 }
 
 export function recallCommand(): Command {
@@ -26,8 +25,7 @@ export function recallCommand(): Command {
       const { recall } = await import("../../features/memory/recall.js");
       const { inOwnMemory } = await import("../../features/memory/owner.js");
       const site = siteOf(options);
-      for (const text of await inOwnMemory(site, async (news) => news))
-        process.stderr.write(`hookline: ${visible(text)}\n`);
+      warn(await inOwnMemory(site, async (news) => news));
       const folder = memoryFolder(site);
       if (options.where) return options.json ? printJson({ folder }) : print(folder);
       const { limit = USUAL_LIMIT } = options;
@@ -35,7 +33,7 @@ export function recallCommand(): Command {
       const notes = found.slice(0, limit);
       if (options.json) return printJson({ folder, notes, warnings: problems });
 
-      for (const problem of problems) process.stderr.write(`hookline: ${visible(problem)}\n`);
+      warn(problems);
       if (notes.length === 0) return print(words.length > 0 ? "No note matches." : "There are no notes yet.");
       print(paint("dim", `Notes in ${visible(shortPath(folder, site))}:`));
       for (const { id, text, file, line, time } of notes) {

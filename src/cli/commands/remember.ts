@@ -3,7 +3,7 @@ import type { Remembered } from "../../features/memory/remember.js";
 import { codeOf, messageOf, UserError } from "../../model/errors.js";
 import type { WorkingSite } from "../../model/roots.js";
 import { type CommonOptions, command, siteOf } from "../command.js";
-import { print, printJson, shortPath, visible } from "../output.js";
+import { print, printJson, shortPath, visible, warn } from "../output.js";
 import { onScreen } from "../wrap.js";
 
 /** The note is stored by then, so a slow model is not waited for. The end of the next turn asks it again. */
@@ -11,7 +11,6 @@ const MODEL_TIMEOUT_MS = 15_000;
 
 interface RememberOptions extends CommonOptions {
   readonly pin?: boolean;
-  readonly json?: boolean;
 }
 
 export function rememberCommand(): Command {
@@ -84,8 +83,4 @@ async function followUp(site: WorkingSite, { pinned }: Remembered, { json }: Rem
     ? "It awaits `hookline trust`."
     : "Add [memory] to hookline.toml and run `hookline trust`.";
   print(onScreen(`Memory is off, so no agent is given this note. ${cure}`));
-}
-
-function warn(texts: readonly string[]): void {
-  for (const text of texts) process.stderr.write(`hookline: ${visible(text)}\n`);
 }

@@ -10,7 +10,6 @@ interface UndoOptions extends CommonOptions {
   readonly force?: boolean;
   readonly dryRun?: boolean;
   readonly yes?: boolean;
-  readonly json?: boolean;
 }
 
 export function undoCommand(): Command {

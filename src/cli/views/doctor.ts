@@ -4,6 +4,7 @@ import type { LintFinding } from "../../doctor/finding.js";
 import type { Fixed } from "../../doctor/fix.js";
 import { counted, listed } from "../../doctor/wording.js";
 import type { Excerpt } from "../../documents/excerpt.js";
+import { groupBy } from "../../model/groups.js";
 import type { WorkingSite } from "../../model/roots.js";
 import { paint, shortPath, visible } from "../output.js";
 import { widthOf } from "../table.js";
@@ -28,11 +29,9 @@ export function reportAsJson({ findings, sources }: Examination) {
 }
 
 export function formatExamination(examination: Examination, place: WorkingSite, showsNotes = false): string {
-  const alike = new Map<string, [LintFinding, ...LintFinding[]]>();
-  for (const finding of shown(examination, showsNotes)) {
-    const name = [finding.file, finding.rule, finding.severity, finding.message, finding.inScript?.file].join();
-    if (!alike.get(name)?.push(finding)) alike.set(name, [finding]);
-  }
+  const alike = groupBy(shown(examination, showsNotes), ({ file, rule, severity, message, inScript }) =>
+    [file, rule, severity, message, inScript?.file].join(),
+  );
   const blocks = [...alike.values()].map(([first, ...others]) => formatFinding(first, others, place));
   return [...blocks, summaryOf(examination, showsNotes)].join("\n\n");
 }

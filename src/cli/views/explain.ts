@@ -8,6 +8,7 @@ import { enablersOf } from "../../features/guard/switches.js";
 import { loadPolicy, noticesOf } from "../../features/policy.js";
 import { UserError } from "../../model/errors.js";
 import type { WorkingSite } from "../../model/roots.js";
+import { fewOf } from "../../model/shorten.js";
 import type { Shell } from "../../model/tool-call.js";
 import { faultOf } from "../../policy/load.js";
 import { paint, print, printJson, shortPath, visible } from "../output.js";
@@ -60,8 +61,7 @@ export async function explain(
   }
 
   const lines = analysis ? effectLines(analysis, site) : [];
-  for (const line of lines.slice(0, MOST_LISTED)) print(`  ${visible(shown(line))}`);
-  if (lines.length > MOST_LISTED) print(`  and ${lines.length - MOST_LISTED} more`);
+  for (const line of fewOf(lines, MOST_LISTED)) print(`  ${visible(shown(line))}`);
   const meaning = decision === "allow" || decision === "pass" ? MEANINGS[decision] : (verdict.reason ?? "");
   print(onScreen(`\n${paint(COLOURS[decision], decision)}: ${visible(meaning)}`));
   if (audited.length > 0) print(onScreen(visible(`It would be logged as a match of: ${audited.join(", ")}.`)));

@@ -7,6 +7,7 @@ import { shortKey } from "../../install/inspect/switch.js";
 import { titleOf, trustOf } from "../../install/installations.js";
 import { groupBy } from "../../model/groups.js";
 import type { WorkingSite } from "../../model/roots.js";
+import { shortened } from "../../model/shorten.js";
 import { paint, shortPath, visible } from "../output.js";
 import { table } from "../table.js";
 
@@ -32,7 +33,7 @@ export function formatWarning(warning: string): string {
 
 /** What a handler does, on one line. */
 export function describeHandler(handler: Handler): string {
-  return shortened(wordsOf(handler));
+  return briefly(wordsOf(handler));
 }
 
 async function summaryOf({ hooks, policyHooks }: Inventory): Promise<string> {
@@ -73,7 +74,7 @@ function formatPolicyHooks(hooks: readonly PolicyHook[]): string {
       "",
       trusted ? paint("green", "trusted") : paint("red", "untrusted"),
       cell(matcher ? `${event} [${matcher}]` : event),
-      shortened(`${kind}: ${target}`) + (leftTo.length > 0 ? ` (left to ${leftTo.join(", ")})` : ""),
+      briefly(`${kind}: ${target}`) + (leftTo.length > 0 ? ` (left to ${leftTo.join(", ")})` : ""),
     ]),
   );
 }
@@ -82,10 +83,8 @@ function cell(text = ""): string {
   return visible(text.replace(/\s/g, " "));
 }
 
-function shortened(text: string): string {
-  const characters = [...visible(text.replace(/\s+/g, " "))];
-  const shown = characters.slice(0, LONGEST_HANDLER).join("");
-  return characters.length > LONGEST_HANDLER ? `${shown}…` : shown;
+function briefly(text: string): string {
+  return shortened(visible(text.replace(/\s+/g, " ")), LONGEST_HANDLER);
 }
 
 function wordsOf(handler: Handler): string {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
-import { messageOf } from "../../model/errors.js";
-import { type JsonObject, parseObject } from "../../model/json.js";
-import { namesIn, readText, statOf } from "../../system/store/read.js";
+import { attempt, messageOf } from "../../model/errors.js";
+import type { JsonObject } from "../../model/json.js";
+import { namesIn, readRecord, statOf } from "../../system/store/read.js";
 import type { Damage, Diagnostic } from "../diagnostic.js";
 import type { ParsedHook } from "../hook.js";
 import { objectOr } from "../tools/fields.js";
@@ -45,31 +45,23 @@ export async function loadFile<Parsed>(
 
 /** A JSON file that the agent keeps for itself. Like the agent, we take a damaged one for empty. */
 export function readAgentRecord(file: string): JsonObject {
-  return orElse(() => parseObject(readText(file) ?? ""), undefined) ?? {};
+  return attempt(() => readRecord(file)) ?? {};
 }
 
 /** The names in a folder; none for a file, or a folder that is closed to us. */
 export function entriesIn(folder: string): string[] {
-  return orElse(() => namesIn(folder), []);
+  return attempt(() => namesIn(folder)) ?? [];
 }
 
 export function isFolder(folder: string): boolean {
-  return orElse(() => statOf(folder)?.isDirectory() ?? false, false);
+  return attempt(() => statOf(folder)?.isDirectory()) ?? false;
 }
 
 export function realPathOf(folder: string): string {
-  return orElse(() => fs.realpathSync.native(folder), folder);
+  return attempt(() => fs.realpathSync.native(folder)) ?? folder;
 }
 
 /** The object under `key`, or an empty one. */
 export function tableAt(parent: JsonObject, key: string): JsonObject {
   return objectOr(parent[key]);
-}
-
-function orElse<Value>(read: () => Value, fallback: Value): Value {
-  try {
-    return read();
-  } catch {
-    return fallback;
-  }
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { AGENT_NAMES } from "../../agents/registry.js";
+import { DEFAULT_PLUGIN_HOOKS } from "../../dialects/config/plugin-manifest.js";
 import { objectOr } from "../../dialects/tools/fields.js";
 import { readEssence } from "../../features/hooks/hook-files.js";
 import { messageOf } from "../../model/errors.js";
@@ -7,15 +8,12 @@ import { setupOf } from "../installations.js";
 import type { Detection } from "./detect.js";
 import type { Proposal } from "./proposal.js";
 
-/** Where a plugin keeps its hooks, whichever agent it is for. */
-const PLUGIN_HOOKS = "hooks/hooks.json";
-
 /** An entry for each of the project's files that holds hooks of its own. */
 export function detectHookFiles(root: string): Detection {
   const proposals: Proposal[] = [];
   const warnings: string[] = [];
   const files = AGENT_NAMES.flatMap((agent) => setupOf(agent).projectHooks?.file ?? []).sort();
-  for (const file of [...files, PLUGIN_HOOKS]) {
+  for (const file of [...files, DEFAULT_PLUGIN_HOOKS]) {
     try {
       if (Object.keys(objectOr(readEssence(path.join(root, file))?.hooks)).length === 0) continue;
       const summary = `The hooks in ${file} run in the other agents too, once you have trusted them.`;

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { attempt } from "../../model/errors.js";
 import { namesIn, readText } from "../../system/store/read.js";
 
 /** The files in one folder of a project. Detection only reads them, and runs none of the project's tools. */
@@ -19,14 +20,8 @@ export interface FolderSurvey {
 export function surveyOf(root: string, folder: string, files: readonly string[]): FolderSurvey {
   const names = namesIn(path.join(root, folder));
   const prefix = folder === "." ? "" : `${folder}/`;
-  const read = (file: string) => {
-    try {
-      return readText(path.join(root, folder, file)) ?? "";
-    } catch {
-      // What cannot be read configures no tool either.
-      return "";
-    }
-  };
+  // What cannot be read configures no tool either.
+  const read = (file: string) => attempt(() => readText(path.join(root, folder, file))) ?? "";
   return {
     folder,
     parent: folder === "." ? undefined : surveyOf(root, path.posix.dirname(folder), files),

@@ -1,6 +1,7 @@
+import { attempt } from "../../../model/errors.js";
 import { commandsIn } from "../../../shell/commands.js";
 import { parseShell } from "../../../shell/parse.js";
-import type { Node, Part, SimpleCommand, Word } from "../../../shell/syntax.js";
+import type { Part, SimpleCommand, Word } from "../../../shell/syntax.js";
 import { literalOf } from "../../../shell/words.js";
 
 /** How much Claude Code can work out: all of each command, only the programs' names, or nothing for certain. */
@@ -22,9 +23,9 @@ const BRACE_LIST = /\{[^{}]*(?:,|\.\.)/;
 
 /** A shell command as Claude Code sees it when it tests a rule. */
 export function viewOf(source: string): ShellView {
-  const body = parsed(source);
-  if (!body) return { commands: [], clarity: "none" };
-  const all = commandsIn(body);
+  const parsed = attempt(() => parseShell(source));
+  if (!parsed || parsed.errors.length > 0) return { commands: [], clarity: "none" };
+  const all = commandsIn(parsed.body);
   const assigned = all.filter(({ words }) => words.length === 0).flatMap(({ assignments }) => assignments);
   const known: Known = new Map([
     ["HOME", "$HOME"],
@@ -37,15 +38,6 @@ export function viewOf(source: string): ShellView {
   const hasLoop = /(?:^|[\s;&|(])for\s/.test(syntax);
   if (OPAQUE_SYNTAX.test(syntax) || found.includes("none")) return { commands, clarity: "none" };
   return { commands, clarity: found.includes("names") ? (hasLoop ? "none" : "names") : "whole" };
-}
-
-function parsed(source: string): Node | undefined {
-  try {
-    const { body, errors } = parseShell(source);
-    return errors.length === 0 ? body : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function textOf({ parts, source }: Word, known: Known): string {

@@ -3,6 +3,7 @@ import { type CallPart, type Form, renamed } from "../../../dialects/form.js";
 import { parsePatch } from "../../../effects/patch.js";
 import { formatPatch } from "../../../effects/patch-text.js";
 import type { ToolAction, ToolCall } from "../../../model/tool-call.js";
+import { quotedWord } from "../../../shell/quote.js";
 import { commonMcpName } from "../../common/tools.js";
 
 /** The call with which Codex would have done the same. It changes files by patch, and reads them through the shell. */
@@ -40,8 +41,8 @@ function commandForm(tool: string, command: string, actionOf: (command: string) 
 }
 
 function reading(...words: string[]): Form {
-  const quoted = words.map((word) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
-  return commandForm("Bash", quoted.join(" "), (command) => ({ kind: "shell", shell: "posix", command }));
+  const line = words.map(quotedWord).join(" ");
+  return commandForm("Bash", line, (command) => ({ kind: "shell", shell: "posix", command }));
 }
 
 /** Codex's models name a file from the current folder wherever they can, and scripts count on that. */

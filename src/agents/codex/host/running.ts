@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Running } from "../../../dialects/running.js";
+import { attempt } from "../../../model/errors.js";
 
 let accountShell: string | undefined;
 
@@ -22,16 +23,8 @@ export const running: Running = {
 
 /** Codex takes the account's shell, not `$SHELL`, if it is one that it knows. */
 function findAccountShell(): string {
-  const own = passwdShell();
+  // In a container, the account may have no entry.
+  const own = attempt(() => process.getBuiltinModule("node:os").userInfo().shell) ?? "";
   const known = ["bash", "zsh", "sh"].includes(path.basename(own)) ? [own] : [];
   return [...known, "/bin/bash"].find((shell) => fs.existsSync(shell)) ?? "/bin/sh";
-}
-
-function passwdShell(): string {
-  try {
-    return process.getBuiltinModule("node:os").userInfo().shell ?? "";
-  } catch {
-    // In a container, the account may have no entry.
-    return "";
-  }
 }
