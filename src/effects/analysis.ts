@@ -7,6 +7,8 @@ export interface Run {
   readonly program: string;
   readonly args: readonly string[];
   readonly cwd: string;
+  /** The other folders in which its flags have it work, as those of `git -C` and `npm -w` do. */
+  worksIn?: string[];
   /** The other machine or the container on which it runs. */
   readonly host?: string;
   /** The variables that are set for it alone, as in `X=1 make`. */

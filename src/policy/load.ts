@@ -17,6 +17,7 @@ import type { Loading, Policy, Problem, Standing, TrustState } from "./policy.js
 import type { Section } from "./section.js";
 
 const MOST_PROBLEMS_TOLD = 10;
+const INSTALL_THE_BASE = "Hookline cannot guard by a base that it has never read. Install it, or mend `extends`.";
 
 declare module "./policy.js" {
   interface Policy {
@@ -98,6 +99,7 @@ export function policyNotices(known: readonly Section[], policy: Policy): string
     : "";
   return [
     ...(problems.length > 0 ? [`Hookline found mistakes in its policy:\n${listProblems(problems)}${kept}`] : []),
+    ...(standings.some(({ unread }) => unread?.length) ? [INSTALL_THE_BASE] : []),
     ...standings.flatMap((standing) => trustNotice(standing, standings[0]?.folder) ?? []),
     ...known.flatMap((section) => section.notices?.(policy) ?? []),
   ];

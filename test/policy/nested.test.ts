@@ -22,6 +22,27 @@ async function monorepo(root: string, inner: string, files: Files = {}) {
 /** Appends where it ran, and its arguments, to a file beside the project. */
 const noting = (name: string, words = "") => `echo ${name} \${PWD#*/project} ${words} >> \${HOME}/../ran`;
 
+test("a package's policy meets a call that takes a folder above it, or that a flag points at it", async () => {
+  const rules = ["terraform apply", "make ship", "git push", "npm publish", "pnpm publish", "uv publish"].map(deny);
+  const box = await monorepo("", `[guard]\nread_only = ["a.ts"]\nsecret = ["keys"]\n${rules.join("")}`, {
+    "package.json": { workspaces: ["packages/*", "web"] },
+    "web/package.json": { name: "web" },
+    [`${DB}/package.json`]: { name: "@acme/db" },
+    [`${DB}/keys`]: "k",
+  });
+  const refused = [
+    ...["rm -rf packages", "git rm -r packages", "mv packages old", "tar cf /tmp/all.tar packages"],
+    ...[`terraform -chdir=${DB} apply`, `make -C ${DB} ship`, `git -C ${DB} push`, `uv --directory ${DB} publish`],
+    ...[`npm publish -w ${DB}`, "npm publish --workspaces", "pnpm --filter @acme/db publish"],
+  ];
+  const passing = ["rm -rf web", "ls -R packages", "terraform -chdir=web apply", "npm publish -w web", "npm publish"];
+  const expected = Object.fromEntries([
+    ...refused.map((each) => [each, "deny"]),
+    ...passing.map((each) => [each, "pass"]),
+  ]);
+  expect(await decisions(box, expected)).toEqual(expected);
+});
+
 test("started in a package, both policies apply, each from its own folder", async () => {
   const box = await monorepo(
     `[guard]\nread_only = ["/docs/"]\n${deny("pnpm db:push")}`,

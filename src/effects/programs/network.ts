@@ -52,7 +52,8 @@ export const networkPrograms: Programs = {
       { manner: "copy" },
     ),
   "terraform tofu": (call) => {
-    const options = call.options("-out -var -var-file -target");
+    const options = call.options("-chdir -out -var -var-file -target");
+    call.enter(options.value("-chdir"));
     const [verb, plan] = options.operands;
     const saved = verb === "plan" ? options.value("-out --out") : undefined;
     call.write(saved);

@@ -68,6 +68,7 @@ export function followPackageScripts(inside: Inside): void {
   const handedOn = rest.filter((arg, at) => at > 0 || arg !== "--");
   for (const each of packages) {
     if (!each || (skipsSteps && names === INSTALL_SCRIPTS)) continue;
+    if (each !== here) inside.call.worksIn(parentOf(each.file.path));
     if (!isExplicit && word === "exec" && each !== here) runIn(inside, each, handedOn);
     if (!isExplicit && !skipsSteps) for (const step of stepsAround(word, rest)) runScript(inside, each, step, []);
     for (const name of names) (skipsSteps ? runScript : runWithSteps)(inside, each, name, handedOn);

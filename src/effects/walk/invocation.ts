@@ -45,7 +45,14 @@ export class Invocation {
   }
 
   enter(folder: string | undefined): void {
-    if (folder) this.cwd = entered(this.cwd, folder);
+    if (!folder) return;
+    this.cwd = entered(this.cwd, folder);
+    this.worksIn(this.cwd);
+  }
+
+  worksIn(folder: string): void {
+    this.run.worksIn ??= [];
+    this.run.worksIn.push(folder);
   }
 
   read(files: Files, details?: Details): void {

@@ -115,6 +115,10 @@ async function findingsBeneath(call: ToolCall, analysis: Analysis, plain: readon
   const { closerFindings } = await import("./scripts/closer.js");
   let widened = site;
   const beneath = await closerFindings(call, analysis, plain, site, {
+    inPackages(outer) {
+      const guard = withNearbyGuards(site, outer).policy.guard.slice(site.policy.guard.length);
+      return ownFindings(call, outer, ownRules({ ...site.policy, guard }));
+    },
     async findingsIn(inner) {
       widened = withNearbyGuards(site, inner);
       return [

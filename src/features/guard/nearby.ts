@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Disk } from "../../effects/disk.js";
 import type { Analysis } from "../../effects/index.js";
 import { isOneOf } from "../../effects/options.js";
-import { childOf, isWithin, parentOf, resolved, slashed } from "../../effects/paths.js";
+import { childOf, isWithin, nameOf, parentOf, resolved, slashed } from "../../effects/paths.js";
 import { isKnown } from "../../effects/unknown.js";
 import { writtenIn } from "../../policy/layers.js";
 import type { FromLayer } from "../../policy/policy.js";
@@ -23,10 +23,12 @@ export class NearbyPolicies {
 
   /** Where trusted policies may lie: the checkout's top, or "" if it has none below that. */
   private trustedUnder: string | undefined;
+  /** A view of its own, so as not to use up the limit on listing. */
+  private listing: Disk | undefined;
 
   constructor(
     private readonly site: PolicySite,
-    private readonly disk: Pick<Disk, "typeOf">,
+    private readonly disk: Disk,
   ) {
     this.own = site.policy.standings.flatMap(({ folder, isNearby }) => (isNearby ? [] : slashed(folder)));
   }
@@ -47,6 +49,14 @@ export class NearbyPolicies {
     return folders;
   }
 
+  /** Those further down. */
+  under(top: string): string[] {
+    this.listing ??= this.disk.asFound();
+    const files = [...this.listing.tree(top, (folder) => !isOneOf(nameOf(folder), "node_modules .git"))];
+    const folders = files.filter((file) => nameOf(file) === POLICY_FILE).map(parentOf);
+    return folders.filter((folder) => folder !== top && !this.own.includes(folder)).map(path.normalize);
+  }
+
   /** A policy's trusted copy applies until its removal is trusted too. */
   private hasTrustedCopy(folder: string): boolean {
     const { project, roots } = this.site;
@@ -59,7 +69,7 @@ export class NearbyPolicies {
   touchedBy({ touches, runs, disk }: Analysis): string[] {
     const folders = new Set([
       ...touches.flatMap(({ host, real, recursive }) => (host ? [] : recursive ? real : parentOf(real))),
-      ...runs.flatMap(({ host, cwd }) => (host ? [] : cwd)),
+      ...runs.flatMap(({ host, cwd, worksIn = [] }) => (host ? [] : [cwd, ...worksIn])),
     ]);
     const real = (folder: string) => (isKnown(folder) && !this.own.includes(folder) ? disk.real(folder) : folder);
     return [...new Set([...folders].flatMap((folder) => this.over(real(folder)).toReversed()))];

@@ -5,6 +5,7 @@ import { childOf, isWithin, nameOf, parentOf, REMOTE_HOME, slashed } from "../..
 import { isExcluded } from "../../effects/patterns/wildcard.js";
 import type { FromLayer, Origin, Policy } from "../../policy/policy.js";
 import { originOf, outranks } from "../../policy/section.js";
+import { findCheckout } from "../../system/store/project.js";
 import type { PolicySite } from "../feature.js";
 import { holdsCredential, holdsOnlyCertificates } from "./credentials/places.js";
 import { aboutTouch, type GuardFinding, searchedFolder } from "./finding.js";
@@ -40,7 +41,8 @@ export class ProtectedPaths {
   }
 
   findingsFor(touch: Touch): GuardFinding[] {
-    const entries = touch.host ? [] : this.entriesOver(touch.recursive ? touch.real : parentOf(touch.real));
+    const folder = touch.recursive ? touch.real : parentOf(touch.real);
+    const entries = touch.host ? [] : this.entriesOver(folder).concat(this.entriesUnder(touch));
     const findings: GuardFinding[] = [];
     this.wasCutShort = false;
     const isHarmless = isHarmlessToSecret(touch);
@@ -69,6 +71,15 @@ export class ProtectedPaths {
   private entriesOver(folder: string): readonly PathRule[] {
     this.own ??= this.entriesOf(this.site.policy.guard.flatMap((section) => atEveryRoot(section, this.site.policy)));
     return this.own.concat(this.nearby.over(folder).flatMap((each) => this.entriesAt(each)));
+  }
+
+  /** Those of the policies inside a folder of this checkout that is deleted, copied or changed whole. */
+  private entriesUnder(touch: Touch): PathRule[] {
+    const { real, manner } = touch;
+    if (!this.reachesInside(touch) || manner === "search" || this.disk.typeOf(real) !== "folder") return [];
+    const { root } = this.site.project;
+    if (isGenerated(real, this.site) || !isWithin(real, slashed(findCheckout(root) ?? root))) return [];
+    return this.nearby.under(real).flatMap((folder) => this.entriesAt(folder));
   }
 
   private reached(touch: Touch, { pattern, covers }: PathRule): string | undefined {

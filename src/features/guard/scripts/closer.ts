@@ -33,7 +33,12 @@ export async function closerFindings(
 }
 
 async function findingsOf(look: CloserLook, plain: readonly GuardFinding[], site: PolicySite, judging: Judging) {
-  const found = (await judging.findingsIn(narrowed(look))).flatMap((finding) => {
+  const pointed = look.analysis.runs.filter((run) => run.worksIn && !look.originOf(run)?.file);
+  const all = [
+    ...judging.inPackages({ ...look.analysis, runs: pointed, touches: [] }),
+    ...(await judging.findingsIn(narrowed(look))),
+  ];
+  const found = all.flatMap((finding) => {
     const origin = look.originOf(finding.touch ?? finding.run ?? finding);
     return origin ? { finding, origin } : [];
   });

@@ -19,6 +19,8 @@ const SENDS = "curl wget scp rsync nc";
 
 /** What the closer look asks of the guard. */
 export interface Judging {
+  /** What the policies of the packages that these runs work in say of them. Only a closer look finds a workspace. */
+  inPackages(analysis: Analysis): GuardFinding[];
   findingsIn(analysis: Analysis): Promise<GuardFinding[]>;
   /** It rests on what the call does, not on what could not be told. */
   isCertain(finding: GuardFinding): boolean;
