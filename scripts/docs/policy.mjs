@@ -17,7 +17,7 @@ Each is reported with its file and line. A file may be up to 1 MiB of UTF-8; a B
 
 | Mistake | What happens |
 | --- | --- |
-| An unknown key | A warning names the nearest known key. The rest applies, except an \`allow\` rule that holds the key |
+| An unknown key | A warning names the nearest known key. The rest applies, except an \`allow\` rule that holds the key. It is not trusted together with a loosening |
 | A wrong value outside \`[guard]\` | That section is left out, with a warning |
 | A wrong value in \`[guard]\`, or text that is not TOML | The trusted copy applies. If there is none, every tool call is refused until the file is mended |
 `;

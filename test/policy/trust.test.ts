@@ -72,6 +72,9 @@ test("the agent is asked about before it goes back to an older, looser policy", 
     "git checkout HEAD~1": "ask",
     "git revert HEAD": "ask",
     "cd ../w": "ask",
+    "git worktree add -b x ../x loose && cd ../x": "ask",
+    "git worktree add -b x ../x && cd ../x": "pass",
+    "git worktree add ../x loose": "pass",
     "git checkout stricter": "pass",
     "git checkout same": "pass",
     "git switch -c x": "pass",
@@ -151,4 +154,16 @@ test("a misspelt key does not pass for an older approval, nor drop a protection 
     "../home/.config/hookline/hookline.toml": TYPOS[1],
   });
   expect(await decisions(box, { a: "", "touch profile/a": "" })).toEqual({ a: "deny", "touch profile/a": "deny" });
+});
+
+test("a misspelt key cannot be trusted where a protection would go with it", async () => {
+  const box = sandbox();
+  await approve(box, '[guard]\nread_only = ["a/"]\n');
+  box.write({ "hookline.toml": '[guard]\nreadonly = ["a/"]\n' });
+  await expect(trust(box)).rejects.toThrow('the nearest known key is "read_only"');
+  expect((await announce(box, "touch a/x")).decision).toBe("deny");
+  // A key of a later release is trusted, and does not then stand in the way of a loosening that is meant.
+  await approve(box, '[guard]\nlater = 1\nread_only = ["a/", "b/"]\n');
+  await approve(box, "[guard]\nlater = 1\n");
+  expect((await announce(box, "touch a/x")).decision).toBeUndefined();
 });

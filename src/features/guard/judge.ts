@@ -189,7 +189,10 @@ function dependsOnRepository({ program, args }: Run): boolean {
 }
 
 function mayChangePolicy({ program, args }: Run): boolean {
-  return program === "git" && isOneOf(subcommandOf(program, args).name, "checkout switch reset restore revert stash");
+  return (
+    program === "git" &&
+    isOneOf(subcommandOf(program, args).name, "checkout switch reset restore revert stash worktree")
+  );
 }
 
 async function fileFindings(analysis: Analysis, paths: ProtectedPaths, site: PolicySite) {

@@ -7,7 +7,7 @@ import { recordTrust } from "../../policy/approvals.js";
 import { layersOf, projectLayers } from "../../policy/layers.js";
 import { awaitsTrust, hasConfirmed } from "../../policy/load.js";
 import type { Copy, Policy, Problem, TrustState } from "../../policy/policy.js";
-import { copyOf, readPolicy } from "../../policy/reading.js";
+import { copyOf, hasNewMistake, readPolicy, sourcesOf } from "../../policy/reading.js";
 import { type Approval, repositoryOf, wasTrusted } from "../../policy/trust.js";
 import { identify } from "../../system/repository.js";
 import { POLICY_FILE } from "../../system/store/project.js";
@@ -59,7 +59,11 @@ export async function reviewFolder(site: Site, isStart = true): Promise<FolderRe
     bases: changedBases(unchanged, approved, project.root),
     loosenings: loosened.map(({ phrase }) => phrase),
   };
-  return { ...review, policy, approved };
+  // The key that is ignored may be the protection that would go, and with `--yes` nobody reads the review.
+  const isSlip =
+    approval && current && loosened.length > 0 && hasNewMistake(current, sourcesOf(SECTIONS, approval, file));
+  const grave = problems.map((each) => (isSlip ? { ...each, severity: "error" as const } : each));
+  return { ...review, problems: grave, policy, approved };
 }
 
 export function hasChanges({ policy, hookFiles }: FolderReview): boolean {

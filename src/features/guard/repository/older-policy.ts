@@ -30,8 +30,10 @@ export async function olderPolicyFindings({ runs, disk }: Analysis, site: Policy
     .filter(({ layer, trust }) => layer === "project" && trust !== "new")
     .flatMap(({ folder }) => looserApprovals(projectAt(folder), site));
   const findings: GuardFinding[] = [];
+  const changesFolder = runs.some(({ program }) => isOneOf(program, "cd pushd"));
   for (const run of runs) {
     const git = looser.length > 0 && run.program === "git" ? gitRunOf(run, site, disk) : undefined;
+    if (git?.name === "worktree" && !changesFolder) continue;
     for (const each of looser) {
       if (!(git ? await bringsBack(git, each, site) : entersWorktree(run, each, site))) continue;
       const detail = `That policy ${each.phrases.slice(0, MOST_TOLD).join("; ")}.`;
@@ -96,6 +98,7 @@ function sourceOf({ name, options, run }: GitRun): { name: string; paths?: reado
   if (name === "checkout" && (separator === 0 || first === ".")) return { name: "HEAD", paths: operands };
   if (name === "checkout") return first ? { name: first, paths: rest } : undefined;
   if (name === "switch") return first ? { name: operands.at(-1) ?? first } : undefined;
+  if (name === "worktree") return first === "add" && rest[1] ? { name: rest[1] } : undefined;
   if (name === "reset") return options.hasAbbreviated("--hard --keep --merge") ? { name: first ?? "HEAD" } : undefined;
   if (name === "revert") return first ? { name: `${first}^` } : undefined;
   if (name === "restore") {
