@@ -49,7 +49,7 @@ function inOneFile(name, input) {
 }
 
 /** Left readable, since embedders and hook authors meet this code in their stack traces. */
-function modules() {
+function modules(define) {
   const input = [
     ...["index", "hook", "ai-sdk"].map((name) => `src/api/${name}.ts`),
     ...["run-module", "module-loader", "stand-in"].map((name) => `src/bin/${name}.ts`),
@@ -57,26 +57,30 @@ function modules() {
   return bundle({
     input,
     plugins,
+    define,
     output: { ...esModules, minify: false, chunkFileNames: "library-[name]-[hash].js" },
   });
 }
 
-async function executable(cached) {
+function hashOf(chunks) {
   const hash = createHash("sha256");
-  for (const { code } of cached) hash.update(code);
-  const define = { BUILD_HASH: JSON.stringify(hash.digest("hex").slice(0, 16)) };
+  for (const { code } of chunks) hash.update(code);
+  return hash.digest("hex").slice(0, 16);
+}
+
+async function executable(define) {
   // An old Node must be able to parse it, to say that it is too old.
   await bundle({ input: "src/bin/hookline.ts", target: "node12.22", define, output: commonJs });
   chmodSync("dist/hookline.cjs", 0o755);
 }
 
-const [perCall, cli, ...others] = await Promise.all([
+const cached = await Promise.all([
   perCallChunks(),
   bundleAsyncScript("cli", "src/cli/main.ts", plugins),
   inOneFile("plugin", "src/runtime/plugin.ts"),
   inOneFile("resident", "src/runtime/resident/main.ts"),
-  modules(),
-  buildPage(),
 ]);
-const [vendored] = await Promise.all([vendor.write(), executable([...perCall, ...cli]), writeSchema()]);
-writeNotices([...vendored, ...[perCall, cli, ...others].flat().flatMap((chunk) => chunk.moduleIds)]);
+const define = { BUILD_HASH: JSON.stringify(hashOf(cached.flat())) };
+const [library, page] = await Promise.all([modules(define), buildPage(), executable(define), writeSchema()]);
+const vendored = await vendor.write();
+writeNotices([...vendored, ...[...cached, library, page].flat().flatMap((chunk) => chunk.moduleIds)]);

@@ -37,6 +37,11 @@ export class CachedChunks {
     return (this.chunks.get(name) ?? this.load(name)).module.exports;
   };
 
+  /** Loads a file that is plain CommonJS, with no function around it. */
+  requireModule(name: string): unknown {
+    return this.load(name, (code) => `(function (exports, require, module, __filename) {${code}\n})`).module.exports;
+  }
+
   /** Stores what this process has compiled, in the caches that are due. */
   save(): void {
     if (!this.folder) return;
@@ -51,9 +56,9 @@ export class CachedChunks {
     }
   }
 
-  private load(name: string): Chunk {
-    const filename = path.join(__dirname, name);
-    const source = readBriefly(filename).toString();
+  private load(name: string, asFunction = (code: string) => code): Chunk {
+    const filename = path.join(import.meta.dirname, name);
+    const source = asFunction(readBriefly(filename).toString());
     const cache = this.folder ? readCache(path.join(this.folder, name)) : undefined;
     const script = new vm.Script(source, { filename, cachedData: cache?.subarray(0, -1) });
     const module = { exports: {} };
