@@ -4,12 +4,14 @@ import os from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
 import { SYSTEM_FOLDERS } from "./system-path.js";
+import { WarmProgram } from "./warm.js";
 
 export const CHECKOUT = path.resolve(import.meta.dirname, "../..");
 /** `LIVE_HOOKLINE` names an installed program to use in place of the checkout's. */
 export const BIN = process.env.LIVE_HOOKLINE ?? path.join(CHECKOUT, "dist/hookline.cjs");
 export const FIXTURES = path.join(CHECKOUT, "test/fixtures");
 const SHARED_CACHE = process.env.TEST_SHARED_CACHE;
+const warm = SHARED_CACHE && !process.env.TEST_COLD ? new WarmProgram(path.dirname(BIN), SHARED_CACHE) : undefined;
 
 /** Text is written as it is, anything else as JSON. */
 export type Files = Record<string, unknown>;
@@ -25,6 +27,8 @@ export interface RunOptions {
   cwd?: string;
   input?: string | Buffer;
   env?: Record<string, string | undefined>;
+  /** Hookline gets a process of its own, and does not run in the one that `WarmProgram` keeps. */
+  cold?: boolean;
 }
 
 export function writeFiles(root: string, files: Files): void {
@@ -95,6 +99,14 @@ export function sandbox(files: Files = {}, { name = "project", git = true, ownCa
       child.stdin.on("error", () => {}).end(options.input);
     });
 
+  function runHookline(args: string[], options: RunOptions = {}) {
+    const cwd = path.resolve(project, options.cwd ?? ".");
+    const job = { args, cwd, env: { ...env, ...options.env }, input: options.input };
+    // Only a real start reads and writes a code cache.
+    const isCold = options.cold || job.env.XDG_CACHE_HOME !== SHARED_CACHE;
+    return !isCold && warm?.takes(job) ? warm.run(job) : run(process.execPath, [BIN, ...args], options);
+  }
+
   const box = {
     root,
     project,
@@ -115,15 +127,12 @@ export function sandbox(files: Files = {}, { name = "project", git = true, ownCa
       }),
     /** Runs a command of the built program against this sandbox's system root. */
     hookline: ([command, ...args]: string[], options?: RunOptions) =>
-      run(process.execPath, [BIN, command, "--system-root", system, ...args], options),
+      runHookline([command, "--system-root", system, ...args], options),
     /** Sends a payload through `hookline hook`. `answer` is the parsed reply, or `{}` for silence. */
     async hook(agent: string, payload: object, options: RunOptions & { args?: string[] } = {}) {
       const cwd = path.resolve(project, options.cwd ?? ".");
       const input = JSON.stringify({ session_id: "session", cwd, ...payload });
-      const result = await run(process.execPath, [BIN, "hook", "--agent", agent, ...(options.args ?? [])], {
-        input,
-        ...options,
-      });
+      const result = await runHookline(["hook", "--agent", agent, ...(options.args ?? [])], { input, ...options });
       return { ...result, answer: result.stdout ? JSON.parse(result.stdout) : {} };
     },
   };
