@@ -16,7 +16,7 @@ import { noteVariables } from "./variables.js";
 const RULE = "masking";
 const MOST_NAMED = 8;
 /** So many are looked at sooner than a call is analysed. */
-const FEW_FOLDERS = 1000;
+const FEW_FOLDERS = 500;
 const ADDS_FILE = /\*\*\* (?:Add File|Move to):/;
 const LISTS_ENVIRONMENT = /(?:^|[\s;&|("'])(?:env|printenv|set|export(?: -p)?|declare -[px]+) {0,8}(?:$|[\n|;&)"'])/;
 
