@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { AgentFacts } from "../agents/facts.js";
 import type { AgentName } from "../agents/registry.js";
-import { entriesIn, realPathOf } from "../dialects/config/files.js";
+import { readableNamesIn, realPathOf } from "../dialects/config/files.js";
 import type { HookScope, ListedHook } from "../dialects/config/listing.js";
 import type { Dialect } from "../dialects/dialect.js";
 import { formatOf } from "../documents/read.js";
@@ -118,7 +118,7 @@ function usualOrigins(profiles: readonly LintProfile[], site: WorkingSite): Unre
       const name = names[scope];
       if (!name) return [];
       const [base, project] = scope === "user" ? [userFolder(site)] : [path.join(root, folder), root];
-      const others = dropIns ? entriesIn(path.join(base, dropIns)).map((each) => path.join(dropIns, each)) : [];
+      const others = dropIns ? readableNamesIn(path.join(base, dropIns)).map((each) => path.join(dropIns, each)) : [];
       const files = [name, ...others.filter((each) => each.endsWith(".json"))];
       return files.map((each) => ({ agent, scope, file: path.join(base, each), project }));
     }),

@@ -51,11 +51,13 @@ export function requestFor(
   return { project, roots, env, scope, events, flags, version, serverVariables };
 }
 
-/** Those that move an agent's files, which the guard protects, and those that hold the key of the policy's model. */
+/** Those that move an agent's files, which the guard protects, and those that the policy's requests need. */
 function variablesNeededAt({ project, roots }: Site): string[] {
-  const models = [loadPolicy(project, roots), policyAsWritten(project, roots)].flatMap(({ model }) => model ?? []);
-  const keys = models.flatMap((model) => keyVariableOf(model) ?? []);
-  return [...AGENT_NAMES.flatMap((agent) => setupOf(agent).homeVariables), ...keys];
+  const policies = [loadPolicy(project, roots), policyAsWritten(project, roots)];
+  const keys = policies.flatMap(({ model }) => (model && keyVariableOf(model)) || []);
+  const makesRequests = policies.some(({ model, hook }) => model || hook.some(({ url }) => url));
+  const proxies = makesRequests ? ["http_proxy", "https_proxy", "no_proxy"] : [];
+  return [...AGENT_NAMES.flatMap((agent) => setupOf(agent).homeVariables), ...keys, ...proxies];
 }
 
 export function plansFor(installation: Installation, site: Site): FilePlan[] {

@@ -1,6 +1,7 @@
 import { APICallError, type FinishReason, type LanguageModel, RetryError } from "ai";
 import { messageOf } from "../model/errors.js";
 import { asString, isObject, parseObject } from "../model/json.js";
+import { LONGEST_TIMER_MS } from "../model/timers.js";
 
 export interface Question {
   readonly model: LanguageModel;
@@ -18,7 +19,6 @@ export interface Failure {
   readonly reason: string;
 }
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** Some servers refuse a higher limit than the first. A reasoning model's thoughts count against its limit. */
 const MOST_OUTPUT_TOKENS = { plain: 4096, reasoning: 16_384 };
 const REASONING_MODEL = /(?:^|\/)(?:gpt-[5-9]|o\d|gemini-(?:2\.5|[3-9])|deepseek-reasoner)/;

@@ -116,7 +116,7 @@ test("Codex passes the server the key of the policy's model", async () => {
   await ok(box, "install", "--agent", "codex", "--resident");
   box.write({ "hookline.toml": '[model]\nprovider = "anthropic"\nname = "m"\napi_key_env = "TEAM_KEY"\n' });
   await ok(box, "trust", "--yes");
-  expect(box.read(".codex/config.toml")).toContain('"TEAM_KEY"');
+  expect(box.read(".codex/config.toml")).toContain('"TEAM_KEY", "http_proxy", "https_proxy", "no_proxy"');
 });
 
 test("--resident cannot go with --no-require", async () => {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { UserError } from "../../model/errors.js";
+import { entriesIn } from "../../system/store/read.js";
 
 /** Gemini CLI looks in 50 folders, but does not count those that git ignores. */
 const MOST_FOLDERS = 2000;
@@ -25,13 +26,4 @@ function filesNamed(name: string, root: string): string[] {
     }
   }
   return files;
-}
-
-/** Gemini CLI passes over a folder that it may not read, too. */
-function entriesIn(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

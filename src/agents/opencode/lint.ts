@@ -1,5 +1,5 @@
 import path from "node:path";
-import { entriesIn } from "../../dialects/config/files.js";
+import { readableNamesIn } from "../../dialects/config/files.js";
 import { search } from "../../doctor/code/code.js";
 import type { AgentLint, Checks, PlacedRemark, Rule } from "../../doctor/rule.js";
 import type { HookSurvey } from "../../doctor/subjects.js";
@@ -58,7 +58,7 @@ export const lint: AgentLint = {
 
 function pluginFiles({ site }: HookSurvey): string[] {
   const folders = SCOPES.map((scope) => path.dirname(opencodeLoader(site, scope, {}).file));
-  return folders.flatMap((folder) => entriesIn(folder).map((name) => path.join(folder, name)));
+  return folders.flatMap((folder) => readableNamesIn(folder).map((name) => path.join(folder, name)));
 }
 
 /** Such a file is a module of another plugin. */

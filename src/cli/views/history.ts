@@ -4,8 +4,8 @@ import type { FileReport, TurnReport } from "../../features/history/report.js";
 import { pathShown, spelledOut } from "../../features/history/tree/names.js";
 import { paint, visible } from "../output.js";
 import { table } from "../table.js";
+import { localTime, oneLine } from "./cells.js";
 import { paintDiff, paragraphs } from "./changes.js";
-import { localTime, oneLine } from "./log.js";
 
 const MOST_FILES_LISTED = 12;
 export const HISTORY_IS_OFF = "The history is off: `enabled = false` under [history].";

@@ -1,13 +1,12 @@
 import type { LogEntry } from "../../log/entry.js";
 import { stoppedIn } from "../../log/stopped.js";
 import type { LogSummary } from "../../log/summary.js";
-import { shortened } from "../../model/shorten.js";
 import type { Replay } from "../../scenarios/replay.js";
 import { paint, visible } from "../output.js";
 import { table } from "../table.js";
 import { onScreen } from "../wrap.js";
+import { localTime, oneLine } from "./cells.js";
 
-const LONGEST_DETAIL = 200;
 const COLOURS = { deny: "red", ask: "yellow", allow: "green", pass: "dim" } as const;
 const OVERRIDES = { command: "with `hookline allow`", code: "with its code", answer: "when the agent asked" };
 
@@ -75,20 +74,4 @@ export function formatReplay({ judged, skipped, changed, changes }: Replay): str
     skipped > 0 && `${skipped} more were too long to be logged whole, and were not judged.`,
   ];
   return onScreen([...blocks, ...(blocks.length > 0 ? [""] : []), summary.filter(Boolean).join(" ")].join("\n"));
-}
-
-export function localTime(time: string): string {
-  const date = new Date(time);
-  const [month, day, ...clock] = [
-    date.getMonth() + 1,
-    date.getDate(),
-    date.getHours(),
-    date.getMinutes(),
-    date.getSeconds(),
-  ].map((part) => String(part).padStart(2, "0"));
-  return `${month}-${day} ${clock.join(":")}`;
-}
-
-export function oneLine(text: string): string {
-  return shortened(visible(text.replace(/\s+/g, " ")), LONGEST_DETAIL);
 }

@@ -10,9 +10,9 @@ import type { Policy } from "../../policy/policy.js";
 import type { Mask } from "../../secrets/masker.js";
 import { paint, visible } from "../output.js";
 import { table } from "../table.js";
+import { oneLine } from "./cells.js";
 import { formatList, paragraphs } from "./changes.js";
 import { HISTORY_IS_OFF, headingOf, nameShown } from "./history.js";
-import { oneLine } from "./log.js";
 
 const MOST_LISTED = 200;
 

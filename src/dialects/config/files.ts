@@ -49,7 +49,7 @@ export function readAgentRecord(file: string): JsonObject {
 }
 
 /** The names in a folder; none for a file, or a folder that is closed to us. */
-export function entriesIn(folder: string): string[] {
+export function readableNamesIn(folder: string): string[] {
   return attempt(() => namesIn(folder)) ?? [];
 }
 

@@ -1,6 +1,6 @@
 // Programs that do harm on the event that they are hooked to.
 import path from "node:path";
-import { entriesIn } from "../../dialects/config/files.js";
+import { readableNamesIn } from "../../dialects/config/files.js";
 import { commandsIn } from "../../shell/commands.js";
 import { search } from "../code/code.js";
 import { scriptText } from "../code/script-text.js";
@@ -53,6 +53,6 @@ export const TIMING_RULES = [npxOnToolEvent, fixOnEdit];
 
 /** ESLint's own rules only report an unused import. This plugin's rule removes it. */
 function eslintRemovesImports(project: string): boolean {
-  const configs = entriesIn(project).filter((name) => /^(?:eslint\.config\.|\.eslintrc)/.test(name));
+  const configs = readableNamesIn(project).filter((name) => /^(?:eslint\.config\.|\.eslintrc)/.test(name));
   return configs.some((name) => scriptText(path.join(project, name))?.includes("no-unused-imports"));
 }

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { listOf } from "../../agents/common/handlers.js";
-import { entriesIn, readAgentRecord, tableAt } from "../../dialects/config/files.js";
+import { readAgentRecord, readableNamesIn, tableAt } from "../../dialects/config/files.js";
 import { DEFAULT_PLUGIN_HOOKS, readManifest } from "../../dialects/config/plugin-manifest.js";
 import { frontmatterIn } from "../../documents/frontmatter.js";
 import { asString, isObject } from "../../model/json.js";
@@ -30,7 +30,7 @@ export function pluginOrigins(agent: LintProfile, { cwd, project: { root } }: Wo
 
 /** A plugin needs no manifest, but then its folders have to show what it is. */
 function isBarePlugin({ signs }: LintProfile, root: string): boolean {
-  const names = entriesIn(root);
+  const names = readableNamesIn(root);
   const hasManifest = names.some((name) => /^\..+-plugin$|-extension\.json$/.test(name));
   return signs.isDefault === true && !hasManifest && names.some((name) => /^(?:commands|agents|skills)$/.test(name));
 }
@@ -56,7 +56,8 @@ function hookFilesOf(root: string, { plugins, files }: LintProfile): string[] {
 
 function skillsOf(root: string, { signs }: LintProfile): string[] {
   if (signs.format !== "markdown") return [];
-  const under = (folder: string) => entriesIn(path.join(root, folder)).map((name) => path.join(root, folder, name));
+  const under = (folder: string) =>
+    readableNamesIn(path.join(root, folder)).map((name) => path.join(root, folder, name));
   return [...under("skills").map((skill) => path.join(skill, "SKILL.md")), ...under("commands")].filter(
     (file) => file.endsWith(".md") && /^hooks\s*:/m.test(frontmatterIn(scriptText(file) ?? "") ?? ""),
   );

@@ -1,10 +1,9 @@
 import type { HandlerResult } from "../../dialects/dialect.js";
 import type { Hook, Payload } from "../../dialects/hook.js";
 import { messageOf } from "../../model/errors.js";
+import { LONGEST_TIMER_MS } from "../../model/timers.js";
 import { runCommand } from "./command.js";
 import { faulted, type HandlerContext } from "./context.js";
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs one handler to its end or its deadline. Never rejects: whatever goes wrong is the result's `fault`. */
 export async function runHandler(hook: Hook, payload: Payload, context: HandlerContext): Promise<HandlerResult> {

@@ -4,6 +4,7 @@ import path from "node:path";
 import type { Readable } from "node:stream";
 import { codeOf, messageOf } from "../../model/errors.js";
 import type { Environment } from "../../model/roots.js";
+import { LONGEST_TIMER_MS } from "../../model/timers.js";
 import { killTree, tieToUs } from "./kill.js";
 import { searchPath } from "./search-path.js";
 
@@ -44,7 +45,6 @@ export interface RunResult {
 
 const DEFAULT_OUTPUT_LIMIT = 16 * 1024 * 1024;
 const DEFAULT_DRAIN_MS = 200;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs a program in its own process group. Never rejects; when it is cut short, its children end with it. */
 export function runProcess(program: string, args: readonly string[], options: RunOptions): Promise<RunResult> {

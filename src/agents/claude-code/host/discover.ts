@@ -1,5 +1,5 @@
 import path from "node:path";
-import { entriesIn, loadFile, readAgentRecord, realPathOf, tableAt } from "../../../dialects/config/files.js";
+import { loadFile, readAgentRecord, readableNamesIn, realPathOf, tableAt } from "../../../dialects/config/files.js";
 import {
   type Discovery,
   type HookScope,
@@ -46,7 +46,9 @@ async function loadSettings(search: Search, isHome: boolean): Promise<ClaudeCode
   };
   const localRoots = new Set([search.cwd, findCheckout(search.cwd) ?? search.cwd]);
   const managed = managedFolder(search.systemRoot);
-  const dropIns = entriesIn(path.join(managed, "managed-settings.d")).filter((name) => /^[^.].*\.json$/.test(name));
+  const dropIns = readableNamesIn(path.join(managed, "managed-settings.d")).filter((name) =>
+    /^[^.].*\.json$/.test(name),
+  );
   return Promise.all([
     load(path.join(search.agentHome, "settings.json"), "user"),
     ...(isHome ? [] : [load(path.join(search.cwd, ".claude/settings.json"), "project")]),

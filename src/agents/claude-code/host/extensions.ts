@@ -1,5 +1,11 @@
 import path from "node:path";
-import { entriesIn, loadFile, type ParsedFile, readAgentRecord, tableAt } from "../../../dialects/config/files.js";
+import {
+  loadFile,
+  type ParsedFile,
+  readAgentRecord,
+  readableNamesIn,
+  tableAt,
+} from "../../../dialects/config/files.js";
 import type { HookScope, Search } from "../../../dialects/config/listing.js";
 import { DEFAULT_PLUGIN_HOOKS, readManifest } from "../../../dialects/config/plugin-manifest.js";
 import type { ParsedHook } from "../../../dialects/hook.js";
@@ -47,7 +53,7 @@ async function loadPlugin(search: Search, root: string, id?: string): Promise<Cl
 
 /** The frontmatter hooks of the skills and slash commands under a `.claude` folder or a plugin. */
 export function loadSkills(folder: string, prefix = ""): Promise<ClaudeCodeLayer[]> {
-  const skills = entriesIn(path.join(folder, "skills")).map((name) => ({
+  const skills = readableNamesIn(path.join(folder, "skills")).map((name) => ({
     name,
     file: path.join(folder, "skills", name, "SKILL.md"),
   }));
@@ -74,7 +80,7 @@ export function loadSubagents(folder: string): Promise<ClaudeCodeLayer[]> {
 }
 
 function markdownIn(folder: string): { name: string; file: string }[] {
-  const names = entriesIn(folder).filter((name) => name.endsWith(".md"));
+  const names = readableNamesIn(folder).filter((name) => name.endsWith(".md"));
   return names.map((name) => ({ name: path.parse(name).name, file: path.join(folder, name) }));
 }
 

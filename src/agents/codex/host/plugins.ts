@@ -1,5 +1,5 @@
 import path from "node:path";
-import { entriesIn, isFolder, loadFile } from "../../../dialects/config/files.js";
+import { isFolder, loadFile, readableNamesIn } from "../../../dialects/config/files.js";
 import { DEFAULT_PLUGIN_HOOKS, readManifest } from "../../../dialects/config/plugin-manifest.js";
 import { isObject, type JsonObject } from "../../../model/json.js";
 import { pluginVariables } from "../../common/variables.js";
@@ -41,7 +41,7 @@ async function loadPlugin(codexHome: string, plugin: string): Promise<PluginFile
 
 /** A `local` copy, else the highest version. */
 function activeVersion(folder: string): string | undefined {
-  const versions = entriesIn(folder).filter((name) => isFolder(path.join(folder, name)));
+  const versions = readableNamesIn(folder).filter((name) => isFolder(path.join(folder, name)));
   const version = versions.includes("local")
     ? "local"
     : versions.sort((a, b) => a.localeCompare(b, "en", { numeric: true })).at(-1);

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { entriesIn } from "../../../dialects/config/files.js";
+import { readableNamesIn } from "../../../dialects/config/files.js";
 import { awaitsTrust, type HookListing, type ListedHook } from "../../../dialects/config/listing.js";
 import { listHooksBy } from "../../../dialects/config/search.js";
 import { Draft } from "../../../install/draft.js";
@@ -75,7 +75,7 @@ async function reviewProject(root: string, site: WorkingSite): Promise<CodexProj
   const tracked = checkout ? await trackedCodexFiles(checkout, site) : [];
   const nearby = [checkout ?? root, site.project.root]
     .map((folder) => path.join(folder, ".codex"))
-    .flatMap((folder) => entriesIn(folder).map((name) => path.join(folder, name)));
+    .flatMap((folder) => readableNamesIn(folder).map((name) => path.join(folder, name)));
   const unlocks = [...new Set([...nearby, ...(tracked ?? [])])].filter((file) => path.basename(file) !== "hooks.json");
   return { root, declined, unlocks, unsearched: !tracked };
 }
