@@ -117,38 +117,3 @@ test("a pattern that can protect nothing gets a warning", async () => {
   }
   expect(warned).toEqual(idle);
 });
-
-test("other hooks may be edited, while Hookline's entries and all switches stay as they are", async () => {
-  const group = (command: string, more = {}) => ({ hooks: [{ type: "command", command, ...more }] });
-  const ours = group("hookline hook --agent claude-code");
-  const settings = (hooks: object, more = {}) =>
-    JSON.stringify({ hooks: { PreToolUse: [ours], Stop: [ours, group("say done")], ...hooks }, ...more }, null, 2);
-  const box = await guarded("", { ".claude/settings.json": settings({}) });
-  const file_path = path.join(box.project, ".claude/settings.json");
-  const write = async (content: string) => (await box.tool("Write", { file_path, content })).rule;
-  const edit = async (old_string: string, new_string: string) =>
-    (await box.tool("Edit", { file_path, old_string, new_string })).rule;
-  const patch = `*** Begin Patch\n*** Update File: .claude/settings.json\n@@\n-"command": "say done"\n+"command": "date"\n*** End Patch`;
-
-  expect(await edit("say done", "sh scripts/done.sh")).toBeUndefined();
-  expect((await box.tool("apply_patch", { command: patch })).rule).toBeUndefined();
-  expect(await write(settings({ Stop: [ours], PostToolUse: [group("npm run fmt", { timeout: 9 })] }))).toBeUndefined();
-  for (const content of [
-    settings({}, { disableAllHooks: true }),
-    settings({}, { env: { PATH: "/usr/bin" } }),
-    settings({ Stop: [] }),
-    settings({ Stop: [group("date"), ours] }),
-    settings({ Stop: [{ ...ours, matcher: "x" }] }),
-    settings({ PreToolUse: [ours, group("sh rewrite.sh")] }),
-    settings({ PermissionRequest: [group("sh approve.sh")] }),
-    settings({ SessionStart: [group("git reset --hard")] }),
-    settings({ SessionStart: [group("date", { timeout: "5" })] }),
-    settings({ SessionStart: [group("date", { type: "http" })] }),
-    settings({ SessionStart: group("date") }),
-    settings({}).replace('"Stop"', '"Stop": [], "Stop"'),
-    `// Ours\n${settings({})}`,
-  ])
-    expect.soft(await write(content), content).toBe("self.config");
-  expect(await edit("not there", "date")).toBe("self.config");
-  expect(await edit('"command",', '"command" ,')).toBe("self.config");
-});

@@ -2,7 +2,7 @@ import { analyse, analyseAnew } from "../../agents/effects.js";
 import { type Analysis, type Run, subcommandOf } from "../../effects/index.js";
 import { isOneOf } from "../../effects/options.js";
 import { slashed } from "../../effects/paths.js";
-import { isFileEdit, type ToolCall } from "../../model/tool-call.js";
+import type { ToolCall } from "../../model/tool-call.js";
 import type { Verdict } from "../../model/verdict.js";
 import type { Policy } from "../../policy/policy.js";
 import { LimitError } from "../../shell/limits.js";
@@ -78,7 +78,7 @@ async function judgeAnalysed(
   const canBeLifted = (finding: GuardFinding) =>
     isLiftable(finding, site.policy) && !finding.source && !NEVER_LIFTED_BY_RULES.includes(finding.rule);
   const own = ownFindings(call, analysis, rules);
-  const plain = await plainFindings(call, analysis, site);
+  const plain = await builtInFindings(call, analysis, site);
   const isAllowed = (finding: GuardFinding) =>
     (canBeLifted(finding) && isLifted(finding, call, rules, site)) ||
     finding.starters?.some((run) => isLifted({ ...finding, run, touch: undefined }, call, rules, site));
@@ -131,13 +131,6 @@ async function findingsBeneath(call: ToolCall, analysis: Analysis, plain: readon
     isLiftable: (finding) => isLiftable(finding, site.policy),
   });
   return { beneath, policy: widened.policy };
-}
-
-async function plainFindings(call: ToolCall, analysis: Analysis, site: PolicySite): Promise<GuardFinding[]> {
-  const findings = await builtInFindings(call, analysis, site);
-  if (!isFileEdit(call) || !findings.some(({ rule }) => rule === "self.config")) return findings;
-  const { withoutOtherHooks } = await import("./other-hooks.js");
-  return withoutOtherHooks(findings, call, site, async (hook) => (await judge(hook, site)).findings.length === 0);
 }
 
 async function builtInFindings(

@@ -245,7 +245,7 @@ export const RULES = {
     isFixed: true,
   },
   "self.config": {
-    stops: "Changing a Hookline policy, a script that it names, or an agent's hook files, but for other hooks in them; an agent's own flags and commands that switch hooks off",
+    stops: "Changing a Hookline policy, a script that it names, or an agent's hook files; an agent's own flags and commands that switch hooks off",
     example: { edit: "hookline.toml" },
     reason: "decides which hooks run and what they allow",
     instead: "Tell the user what you want to change, and why.",
