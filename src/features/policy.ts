@@ -11,7 +11,6 @@ import { doctorSection } from "../policy/sections/doctor.js";
 import { extendsSection } from "../policy/sections/extends.js";
 import { logSection } from "../policy/sections/log.js";
 import { modelSection } from "../policy/sections/model.js";
-import { wasTrusted } from "../policy/trust.js";
 import { FEATURES } from "./registry.js";
 import { withheldNotices, withoutProjectCode } from "./untrusted.js";
 
@@ -25,7 +24,7 @@ export const SECTIONS: readonly Section[] = [
 
 export function loadPolicy(project: Project, roots: Roots): Policy {
   const policy = assemblePolicy(SECTIONS, { project, roots, asWritten: false });
-  return policy.trust === "trusted" || wasTrusted(project, roots) ? policy : withoutProjectCode(policy, project.root);
+  return policy.wasTrusted ? policy : withoutProjectCode(policy, project.root);
 }
 
 /** The same, after storing what has changed about its files. Whatever acts on a policy loads it so. */

@@ -26,6 +26,8 @@ declare module "./policy.js" {
   }
 }
 
+type OfTheFiles = "known" | "layersAt" | "trust" | "wasTrusted" | "standings" | "problems" | "digest";
+
 /** Reads every layer, and lets each section merge its own part of them. */
 export function assemblePolicy(known: readonly Section[], loading: Loading): Policy {
   const { project, roots, asWritten, draft } = loading;
@@ -46,6 +48,7 @@ export function assemblePolicy(known: readonly Section[], loading: Loading): Pol
     known,
     layersAt: readerOfOthers(known, roots),
     trust: states.findLast(awaitsTrust) ?? states.findLast((state) => state !== "none") ?? "none",
+    wasTrusted: onTheWay.some(({ approval }) => approval),
     standings: read.map(({ standing }) => standing),
     problems: read.flatMap((each) => each.problems),
     digest: digest(JSON.stringify(layers.map(({ layer, sections }) => [layer, sections]))),
@@ -65,10 +68,7 @@ function readerOfOthers(known: readonly Section[], roots: Roots): Policy["layers
 
 export function mergeSections(known: readonly Section[], layers: readonly Layer[], loading: Loading) {
   const parts = known.map((section) => section.merge(writtenIn(layers, section), loading));
-  return Object.assign({}, ...parts) as Omit<
-    Policy,
-    "known" | "layersAt" | "trust" | "standings" | "problems" | "digest"
-  >;
+  return Object.assign({}, ...parts) as Omit<Policy, OfTheFiles>;
 }
 
 /** Stores what is out of date about these files. True if it has also found whose a trust record is. Never rejects. */

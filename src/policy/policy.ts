@@ -58,6 +58,8 @@ export interface Standing {
 export interface Policy {
   /** Of the innermost project policy that awaits trust, or else of the innermost. */
   readonly trust: TrustState;
+  /** A person has trusted the project, or a folder above it in its repository. */
+  readonly wasTrusted: boolean;
   readonly standings: readonly Standing[];
   readonly problems: readonly Problem[];
   /** Stands for all that the layers in force say. It holds no path, so it is the same on every machine. */

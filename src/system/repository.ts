@@ -61,12 +61,9 @@ export async function kinshipOf(known: Identity, root: string, env: Environment)
 /** The part of an identity that takes no program to find. */
 export function marksOf(root: string): Identity {
   const checkout = findCheckout(root);
+  const inCheckout = checkout ? markOf(path.join(checkout, ".git")) : undefined;
   // The worktrees of a bare repository have it as their `mainRoot`.
-  const objects = [checkout && path.join(checkout, ".git"), path.join(root, "objects", "pack")];
-  return {
-    folder: markOf(root),
-    gitFolder: objects.map((folder) => (folder ? markOf(folder) : undefined)).find(Boolean),
-  };
+  return { folder: markOf(root), gitFolder: inCheckout ?? markOf(path.join(root, "objects", "pack")) };
 }
 
 /** Every call compares folders, and few may pay for loading what starts a program. */

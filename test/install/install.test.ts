@@ -239,6 +239,7 @@ test.each<[string, string, string?, ((text: string) => unknown)?]>([
     "../home/.openclaw/openclaw.json",
     (text) => text.replace(/"plugins": {/, '$&"enabled": false,'),
   ],
+  ["claude-code", "CLAUDE_CODE_SAFE_MODE", `../home/${CLAUDE}`, adding({ env: { CLAUDE_CODE_SAFE_MODE: "1" } })],
   ["opencode", "OPENCODE_PURE"],
   ["hermes", "HERMES_SAFE_MODE"],
   ["claude-code", "CLAUDE_CODE_SIMPLE"],

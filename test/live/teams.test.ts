@@ -73,7 +73,7 @@ function machineOf(box: Sandbox): string[] {
 
 const HOOKS_OFF = {
   "../home/.codex/config.toml": "[features]\nhooks = false\ncodex_hooks = false\n",
-  "../home/.claude/settings.json": { disableAllHooks: true },
+  "../home/.claude/settings.json": { disableAllHooks: true, env: { CLAUDE_CODE_SIMPLE: "1" } },
   ".claude/settings.local.json": { disableAllHooks: true },
 };
 

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { attempt } from "../../model/errors.js";
 import type { EventType } from "../../model/event.js";
 import type { JsonObject } from "../../model/json.js";
 import { findPowerShell } from "../../system/process/shell.js";
@@ -14,7 +15,8 @@ import {
 } from "../common/entries.js";
 import { gitExclusion } from "../common/git-exclusion.js";
 import { goesToServer, residentHandler } from "../common/resident-entries.js";
-import { variableSet } from "../common/settings.js";
+import { stringsIn } from "../common/server-entries.js";
+import { settingsIn, variableSet } from "../common/settings.js";
 import type { HookGroup, JsonPart, JsonPlan } from "../plan.js";
 import type { AgentSetup, SetupRequest } from "../setup.js";
 import { isBefore } from "../versions.js";
@@ -82,8 +84,7 @@ export const claudeCodeSetup: AgentSetup = {
   },
   windowsShell: (env) => windowsBash(env) ?? findPowerShell(env),
   probe: (request) => entryProbe("claude-code", request, commandFor("PreToolUse", "PreToolUse", request)),
-  obstacle: ({ scope, env }) =>
-    variableSet("Claude Code", ["CLAUDE_CODE_SIMPLE", ...(scope === "system" ? [] : ["CLAUDE_CODE_SAFE_MODE"])], env),
+  obstacle,
   leftToDo: ({ scope, project }) =>
     scope === "project" && findCheckout(project.root) !== project.root
       ? [
@@ -91,6 +92,15 @@ export const claudeCodeSetup: AgentSetup = {
         ]
       : [],
 };
+
+/** The user's settings can set these variables, and a project's cannot. Neither reaches the administrator's hooks. */
+function obstacle(request: SetupRequest): string | undefined {
+  if (request.scope === "system") return undefined;
+  const file = path.join(claudeCodeHome(request), "settings.json");
+  const names = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+  const inSettings = variableSet("Claude Code", names, stringsIn(attempt(() => settingsIn(file).env)));
+  return inSettings ? `${inSettings} It is under \`env\` in ${file}.` : variableSet("Claude Code", names, request.env);
+}
 
 function settingsPlan(file: string, request: SetupRequest, more: readonly JsonPart[] = []): JsonPlan {
   const groups: Record<string, HookGroup> = {};
