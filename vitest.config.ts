@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -11,8 +12,8 @@ export default defineConfig({
           globalSetup: ["test/support/global-setup.ts", "test/support/system-path.ts"],
           // A worker loads the source once, for all its files.
           isolate: false,
-          // Most of these tests wait for a process, and some for a deadline.
-          maxWorkers: "150%",
+          // Some tests wait for a deadline. Vitest cuts a percentage down to 100.
+          maxWorkers: availableParallelism() + 1,
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },
@@ -32,7 +33,7 @@ export default defineConfig({
           exclude: ["test/effects/truth.test.ts"],
           globalSetup: ["test/support/global-setup.ts", "test/support/system-path.ts"],
           isolate: false,
-          maxWorkers: "150%",
+          maxWorkers: "100%",
           testTimeout: 60_000,
         },
       },

@@ -32,6 +32,17 @@ test("a command makes no code cache, and adds to the one that a call has made", 
   expect(await box.hookline(["explain", "git reset --hard"])).toEqual(first);
 });
 
+test.each([
+  ["resident.cjs", ["--agent", "claude-code", "--resident"]],
+  ["plugin.cjs", ["--agent", "opencode"]],
+])("the probe adds %s to that cache, and passes from it", async (file, args) => {
+  const box = sandbox({}, { ownCache: true });
+  await box.hook("codex", shellCall("ls"));
+  await box.hookline(["install", ...args]);
+  expect(fs.readdirSync(codeCacheOf(box))).toContain(file);
+  expect((await box.hookline(["install", ...args])).stdout).toContain("Proved");
+});
+
 test.runIf(process.getuid?.() === 0)("a command under sudo leaves the user's code cache alone", async () => {
   const box = sandbox({}, { ownCache: true });
   await box.hook("codex", shellCall("ls"));

@@ -36,7 +36,7 @@ export class WarmProgram {
     try {
       for (const [stream, content] of Object.entries({ stdin: input, stdout: "", stderr: "" }))
         fs.writeFileSync(this.fileOf(stream), content);
-      const child = this.child?.connected ? this.child : this.start();
+      const child = this.child ?? this.start();
       child.send(run);
       const [code] = await Promise.race(["message", "exit"].map((event) => once(child, event, ended)));
       const [stdout, stderr] = ["stdout", "stderr"].map((stream) => fs.readFileSync(this.fileOf(stream), "utf8"));
@@ -56,9 +56,10 @@ export class WarmProgram {
     const outputs = ["stdout", "stderr"].map((stream) => fs.openSync(this.fileOf(stream), "a"));
     this.child = fork(path.join(import.meta.dirname, "runner.cjs"), [this.dist, this.fileOf("stdin")], {
       env: {},
-      execArgv: [],
+      // Optimised code would be thrown away with each run.
+      execArgv: ["--no-opt"],
       stdio: ["ignore", ...outputs, "ipc"],
-    });
+    }).once("exit", () => (this.child = undefined));
     for (const descriptor of outputs) fs.closeSync(descriptor);
     return this.child;
   }
