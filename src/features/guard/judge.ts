@@ -182,10 +182,9 @@ function dependsOnRepository({ program, args }: Run): boolean {
 }
 
 function mayChangePolicy({ program, args }: Run): boolean {
-  return (
-    program === "git" &&
-    isOneOf(subcommandOf(program, args).name, "checkout switch reset restore revert stash worktree")
-  );
+  if (isOneOf(program, "gh glab")) return args.includes("checkout") || args.includes("co");
+  const moves = "checkout switch reset restore revert stash worktree rebase bisect";
+  return program === "git" && isOneOf(subcommandOf(program, args).name, moves);
 }
 
 async function fileFindings(analysis: Analysis, paths: ProtectedPaths, site: PolicySite) {

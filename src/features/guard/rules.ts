@@ -237,9 +237,9 @@ export const RULES = {
     isFixed: true,
   },
   "self.older-policy": {
-    stops: "A git command, or a `cd` to another worktree, that would bring back an approved policy which is older and looser",
+    stops: "A git command, a checkout of a pull request, or a `cd` to another worktree, that may bring back an approved policy which is older and looser",
     example: undefined,
-    reason: "would put an older and looser Hookline policy back in force",
+    reason: "may put an older and looser Hookline policy back in force",
     instead: "Tell the user what would no longer be protected, or read that commit's files with `git show`.",
     asks: true,
     isFixed: true,

@@ -1,12 +1,12 @@
 import type { Condition, Node, Word } from "../../../shell/syntax.js";
-import { programOf } from "../words.js";
+import { isTestCommand } from "../words.js";
 
 /** A word, and a pattern that it is tested against. */
 export type Compared = readonly [subject: Word, pattern: Word];
 
 /** The tests for equality that this node itself makes: in `[ ]`, `[[ ]]` or a `case`. */
 export function comparedIn(node: Node): Compared[] {
-  if (node.kind === "command") return /^(?:\[|test)$/.test(programOf(node)) ? comparedAmong(node.words) : [];
+  if (node.kind === "command") return isTestCommand(node) ? comparedAmong(node.words) : [];
   if (node.kind === "expression") return node.condition ? comparedUnder(node.condition) : [];
   if (node.kind !== "choice" || !node.selection) return [];
   const { subject, patterns } = node.selection;

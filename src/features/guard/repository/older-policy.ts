@@ -35,7 +35,10 @@ export async function olderPolicyFindings({ runs, disk }: Analysis, site: Policy
     const git = looser.length > 0 && run.program === "git" ? gitRunOf(run, site, disk) : undefined;
     if (git?.name === "worktree" && !changesFolder) continue;
     for (const each of looser) {
-      if (!(git ? await bringsBack(git, each, site) : entersWorktree(run, each, site))) continue;
+      const comesBack = git
+        ? await bringsBack(git, each, site)
+        : checksOutUnseen(run) || entersWorktree(run, each, site);
+      if (!comesBack) continue;
       const detail = `That policy ${each.phrases.slice(0, MOST_TOLD).join("; ")}.`;
       findings.push({ ...aboutRun("self.older-policy", run), detail });
       break;
@@ -60,6 +63,11 @@ function looserApprovals(project: Project, { policy: { known }, roots }: PolicyS
       return { project, approval, phrases };
     })
     .filter(({ phrases }) => phrases.length > 0);
+}
+
+/** What a pull request's branch holds cannot be told before it is fetched. */
+function checksOutUnseen({ program, args, host }: Run): boolean {
+  return !host && isOneOf(program, "gh glab") && /^(?:co|(?:pr|mr) (?:checkout|co)) /.test(args.join(" "));
 }
 
 /** A conversation that moves to another worktree comes under the policy there. */
@@ -100,6 +108,10 @@ function sourceOf({ name, options, run }: GitRun): { name: string; paths?: reado
   if (name === "switch") return first ? { name: operands.at(-1) ?? first } : undefined;
   if (name === "worktree") return first === "add" && rest[1] ? { name: rest[1] } : undefined;
   if (name === "reset") return options.hasAbbreviated("--hard --keep --merge") ? { name: first ?? "HEAD" } : undefined;
+  if (name === "rebase") return options.values("--onto").map((onto) => ({ name: onto }))[0];
+  // The search goes back as far as the good commit, which is named last.
+  if (name === "bisect")
+    return isOneOf(first, "start good old") ? { name: operands.slice(1, separator).at(-1) ?? "HEAD" } : undefined;
   if (name === "revert") return first ? { name: `${first}^` } : undefined;
   if (name === "restore") {
     const isIndexOnly = run.args.includes("--staged") && !options.has("-W --worktree");
