@@ -3,6 +3,9 @@ import type { Node } from "../../shell/syntax.js";
 /** Stands for text that is known only when the hook runs. */
 export const UNKNOWN = "\uE000";
 
+/** A longer one counts as not known. */
+export const LONGEST_TEXT = 4096;
+
 export type Language = "shell" | "python" | "javascript";
 
 /** A piece of a command or, with `script`, of a file that the command runs. */

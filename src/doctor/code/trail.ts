@@ -134,6 +134,7 @@ function tellsOfMishap({ prints }: Way): boolean {
   return MISHAP.test(prints.at(-1)?.text ?? "") || prints.some(({ text }) => LACKS_PROGRAM.test(text));
 }
 
+/** `flat` takes many times as long. */
 function merged(...lists: (readonly Print[])[]): Print[] {
-  return [...new Set(lists.flat())].slice(0, MOST_OTHERS);
+  return [...new Set(([] as Print[]).concat(...lists))].slice(0, MOST_OTHERS);
 }

@@ -14,7 +14,7 @@ import {
   takesContext,
 } from "../code/answer.js";
 import { type Code, type Print, search, UNKNOWN } from "../code/code.js";
-import { eachEnding } from "../code/heard.js";
+import { eachEnding } from "../code/each-code.js";
 import { ADVICE } from "../code/phrases.js";
 import type { Remark, Rule } from "../rule.js";
 import type { HookEntry } from "../subjects.js";

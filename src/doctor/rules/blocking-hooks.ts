@@ -5,7 +5,7 @@ import { commandsIn } from "../../shell/commands.js";
 import { exit2Blocks, hasAnswerRules, isJson, mayUseStderr, readAs, stdoutOf } from "../code/answer.js";
 import { type Code, canBlock, refuses } from "../code/code.js";
 import { takesOption } from "../code/command.js";
-import { eachCode, eachEnding } from "../code/heard.js";
+import { eachCode, eachEnding } from "../code/each-code.js";
 import { ADVICE } from "../code/phrases.js";
 import { programOf, sourceOf } from "../code/words.js";
 import type { Remark, Rule } from "../rule.js";

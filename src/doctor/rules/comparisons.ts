@@ -1,7 +1,7 @@
 // Tests of the payload that cannot hold, so that the hook runs and never acts.
 import { groupBy } from "../../model/groups.js";
 import { type Code, type Comparison, UNKNOWN } from "../code/code.js";
-import { eachCode, hasOtherUses } from "../code/heard.js";
+import { eachCode, hasOtherUses } from "../code/each-code.js";
 import type { Remark, Rule } from "../rule.js";
 import { toolsOf } from "../sources/matching.js";
 import { isRespelling } from "../spelling.js";

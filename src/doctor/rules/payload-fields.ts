@@ -2,7 +2,7 @@
 import { rowOf } from "../../dialects/shape.js";
 import { AGENTS_TOOLS } from "../agents.js";
 import type { Code, FieldRead } from "../code/code.js";
-import { eachCode, hasOtherUses } from "../code/heard.js";
+import { eachCode, hasOtherUses } from "../code/each-code.js";
 import { fieldsOn, type PayloadFields } from "../profile.js";
 import type { Remark, Rule } from "../rule.js";
 import { matchesTools } from "../sources/events.js";

@@ -22,6 +22,9 @@ const FATAL: Wording = {
   ],
 };
 
+/** Other runtimes take both module systems in one file. */
+const OF_NODE_ALONE = ["require-in-module", "import-in-commonjs"];
+
 const DEAF: Wording = {
   "stdin-twice": [
     "Standard input has been read to its end by now, so this gets nothing",
@@ -55,9 +58,8 @@ const scriptCannotStart: Rule = {
         const message = `The script does not start with #!, and a shell cannot read it, ${effect}.`;
         return [{ mark: { text: word.source }, message, fix: "Name its interpreter, here or on its first line." }];
       }
-      // Other runtimes take both module systems in one file.
       const isNode = isDirect ? /\bnode\b/.test(firstLine) : runner === "node";
-      const flaws = code?.flaws.filter(({ kind }) => isNode || !kind.includes("-in-")) ?? [];
+      const flaws = code?.flaws.filter(({ kind }) => isNode || !OF_NODE_ALONE.includes(kind)) ?? [];
       return remarksOn(flaws, FATAL, `, ${effect}`);
     }),
 };

@@ -1,7 +1,7 @@
 // Words that are sent where the agent does not listen.
 import { exit2Blocks, hasAnswerRules, isJson, readAs, stdoutOf, takesContext } from "../code/answer.js";
 import { type Code, type Print, UNKNOWN } from "../code/code.js";
-import { eachEnding } from "../code/heard.js";
+import { eachEnding } from "../code/each-code.js";
 import { ADVICE, EXCUSE, INSTRUCTION, isProse } from "../code/phrases.js";
 import type { Rule } from "../rule.js";
 import { isMoment } from "../sources/events.js";

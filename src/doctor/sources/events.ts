@@ -3,10 +3,11 @@ import { PROFILES } from "../agents.js";
 import type { LintProfile } from "../profile.js";
 import type { Group } from "../subjects.js";
 
+const RENAMINGS = PROFILES.flatMap(({ events }) => Object.entries(events.renamed ?? {}));
+
 /** Hookline's name for what any agent calls `event`. */
 function momentOf(event: string): string {
-  const renamings = PROFILES.flatMap(({ events }) => Object.entries(events.renamed ?? {}));
-  return renamings.find(([, name]) => name === event)?.[0] ?? event;
+  return RENAMINGS.find(([, name]) => name === event)?.[0] ?? event;
 }
 
 /** This agent's name for what another calls `event`. */

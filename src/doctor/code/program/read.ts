@@ -7,9 +7,10 @@ import { blanked, type Code, type Flaw, type Language, type Mark } from "../code
 import { scriptText } from "../script-text.js";
 import { Trail } from "../trail.js";
 import { parseJavaScript } from "./javascript.js";
-import { type Importer, Machine } from "./machine.js";
 import { parsePython } from "./python.js";
 import type { Program } from "./syntax.js";
+import { markIn } from "./values.js";
+import { type Importer, ProgramWalker } from "./walker.js";
 
 type ProgramLanguage = Exclude<Language, "shell">;
 
@@ -21,21 +22,17 @@ const MODULE_ENDINGS = ["", ".js", ".cjs", ".mjs", ".ts", ".mts", ".tsx", ".json
 export function readProgram(text: string, language: ProgramLanguage, script?: Mark["script"]): Code {
   const program = PARSERS[language](text);
   const trail = new Trail();
-  const machine = new Machine(trail, { text, script }, importerFor(language));
-  machine.run(program);
+  const walker = new ProgramWalker(trail, { text, script }, importerFor(language));
+  walker.run(program);
 
-  const markOf = ({ start, end }: Span): Mark => ({
-    text: text.slice(start, end).split("\n", 1)[0] ?? "",
-    script,
-    offset: start,
-  });
+  const markOf = (span: Span) => markIn({ text, script }, span);
   const { syntaxError, moduleSyntax } = program;
   const system = script && language === "javascript" ? moduleSystemOf(script.file) : undefined;
   const flaws: [Flaw["kind"], Mark | false | undefined][] = [
     ["syntax", syntaxError && markOf(syntaxError)],
-    ["require-in-module", system === "module" && machine.globals.get("require")],
+    ["require-in-module", system === "module" && walker.globals.get("require")],
     ["import-in-commonjs", system === "commonjs" && moduleSyntax && markOf(moduleSyntax)],
-    ["only-defines", machine.definesRoutines && machine.calls === 0 && markOf({ start: 0, end: text.length })],
+    ["only-defines", walker.definesRoutines && walker.calls === 0 && markOf({ start: 0, end: text.length })],
   ];
   for (const [kind, mark] of flaws) if (mark) trail.flaws.push({ kind, mark });
   return { text: withoutComments(text, program), script, language, ...trail.facts() };

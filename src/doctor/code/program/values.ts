@@ -1,5 +1,6 @@
 // What is known of a value without running the code.
-import { type Mark, UNKNOWN } from "../code.js";
+import type { Span } from "../../../documents/lines.js";
+import { LONGEST_TEXT, type Mark, UNKNOWN } from "../code.js";
 import type { Expression } from "./syntax.js";
 
 export type Value =
@@ -44,7 +45,10 @@ export const NOT_KNOWN: Value = { kind: "unknown" };
 export const STDIN: Value = { kind: "stdin" };
 const MOST_OPTIONS = 12;
 const DEEPEST_DATA = 6;
-const LONGEST_TEXT = 4096;
+
+export function markIn({ text, script }: SourceFile, { start, end }: Span): Mark {
+  return { text: text.slice(start, end).split("\n", 1)[0] ?? "", script, offset: start };
+}
 
 export function plain(value: string | number | boolean | null): Value {
   return { kind: "plain", value: typeof value === "string" && value.length > LONGEST_TEXT ? UNKNOWN : value };

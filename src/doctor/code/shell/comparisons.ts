@@ -13,6 +13,12 @@ export function comparedIn(node: Node): Compared[] {
   return patterns.flat().flatMap((pattern): Compared[] => (pattern.source === "*" ? [] : [[subject, pattern]]));
 }
 
+/** The name of the variable that a word consists of. */
+export function variableIn({ parts }: Word): string | undefined {
+  const [part, ...others] = parts.filter((each) => each.kind !== "text" || each.text);
+  return part?.kind === "variable" && !part.operator && !part.prefix && others.length === 0 ? part.name : undefined;
+}
+
 function comparedUnder(condition: Condition): Compared[] {
   return condition.kind === "test" ? comparedAmong(condition.words) : condition.operands.flatMap(comparedUnder);
 }

@@ -1,5 +1,8 @@
 import type { Mark } from "../code.js";
 
+/** Finds a piece of one command. */
+export type Marker = (piece: string) => Mark;
+
 /** Shell code, in a script or in the hook's own command, and the places in it. */
 export class ShellFile {
   private readonly lineStarts: readonly number[];

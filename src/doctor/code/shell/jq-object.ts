@@ -1,15 +1,14 @@
-import { UNKNOWN } from "../code.js";
+import { LONGEST_TEXT, UNKNOWN } from "../code.js";
 
 const TOKEN = /\s*("(?:\\[\s\S]|[^"\\])*"|[\w$]+|\S)/y;
 const WORDS: Readonly<Record<string, unknown>> = { true: true, false: false, null: null };
-const LONGEST = 4096;
 
 /**
  * The object that is written out at the start of `text` in jq, as JSON text. A value that is
  * computed becomes `UNKNOWN`. Undefined if its keys cannot be told.
  */
 export function objectLiteralAt(text: string): string | undefined {
-  const tokens = tokensOf(text.slice(0, LONGEST));
+  const tokens = tokensOf(text.slice(0, LONGEST_TEXT));
   const value = tokens[0] === "{" ? objectOf(tokens) : undefined;
   return value && JSON.stringify(value);
 }

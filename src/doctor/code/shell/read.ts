@@ -4,13 +4,13 @@ import { Trail } from "../trail.js";
 import { ShellFile } from "./file.js";
 import { exitsOfSubshells } from "./subshells.js";
 import { unsetVariablesIn } from "./variables.js";
-import { Walker } from "./walker.js";
+import { ShellWalker } from "./walker.js";
 
 export function readShell(whole: string, { body, errors }: Script, script?: Mark["script"]): Code {
   // The syntax tree keeps no comments. Those that fill a line can be told without it.
   const text = whole.replace(/^[ \t]*#.*/gm, blanked);
   const trail = new Trail();
-  new Walker(trail, text, script).run(body);
+  new ShellWalker(trail, text, script).run(body);
   const [error] = errors;
   if (error && script) {
     const mark = {

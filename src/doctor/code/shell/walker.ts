@@ -2,46 +2,33 @@ import fs from "node:fs";
 import path from "node:path";
 import { interpreterOf } from "../../../effects/interpreters.js";
 import { parseShell } from "../../../shell/parse.js";
-import type { Condition, Node, Part, Redirect, SimpleCommand, Word } from "../../../shell/syntax.js";
-import { type Code, type Mark, UNKNOWN } from "../code.js";
-import { inlineCodeOf, launchesIn } from "../launch.js";
-import { readProgram } from "../program/read.js";
+import type { Node, Part, Redirect, SimpleCommand, Word } from "../../../shell/syntax.js";
+import { LONGEST_TEXT, type Mark, UNKNOWN } from "../code.js";
 import { scriptText } from "../script-text.js";
 import type { Trail, Way } from "../trail.js";
-import { programOf, textOf } from "../words.js";
-import { comparedIn } from "./comparisons.js";
+import { programOf, sourceOf, textOf } from "../words.js";
+import { comparedIn, variableIn } from "./comparisons.js";
 import { ShellFile } from "./file.js";
-import { readJq } from "./jq.js";
-import { jqFilterIn, mayPrintTo, OWN_STREAMS, printedBy, redirected, type Sinks } from "./output.js";
-import { FILE_TEST, isPrerequisite } from "./prerequisites.js";
+import { mayPrintTo, OWN_STREAMS, redirected } from "./output.js";
+import { filesTestedBy, notePaths } from "./paths.js";
+import { PayloadFlow } from "./payload-flow.js";
+import { isPrerequisite } from "./prerequisites.js";
+import { NOT_KNOWN, type ShellValue, STDIN, type Streams } from "./values.js";
 
-/** What is known of a piece of text. With `field` it is that part of the payload, the whole if that is empty. */
-interface Text {
-  readonly text: string;
-  readonly field?: readonly string[];
-  /** The field is in the quotes of JSON. */
-  readonly isQuoted?: boolean;
-}
-
-interface Streams extends Sinks {
-  readonly input: Text;
-}
-
-const NOT_KNOWN: Text = { text: UNKNOWN };
-/** The hook's own standard input, which can be read once. */
-const STDIN: Text = { text: UNKNOWN, field: [] };
 const MOST_STEPS = 50_000;
 const DEEPEST_CALL = 8;
-const LONGEST_TEXT = 4096;
+/** `$(dirname "$0")`, and the forms of it that go through `cd` and `pwd`. */
+const OWN_FOLDER =
+  /^"?\$\((?:cd (?:-- )?"\$\()?\s*dirname (?:-- )?"?\$(?:0|\{0\}|\{BASH_SOURCE[^}]*\})"?\)(?:" [^.]*pwd(?: -P)?\))?/;
 
 /** Follows shell code through every branch, and notes on the trail what it does. */
-export class Walker {
-  private variables = new Map<string, Text>();
+export class ShellWalker {
+  private variables = new Map<string, ShellValue>();
   private readonly functions = new Map<string, { body: Node; file: ShellFile }>();
   private file: ShellFile;
   /** Of each function that is running. */
-  private readonly calls: { args: readonly Text[]; returns: (Way | undefined)[] }[] = [];
-  private hasReadStdin = false;
+  private readonly calls: { args: readonly ShellValue[]; returns: (Way | undefined)[] }[] = [];
+  private readonly payload: PayloadFlow;
   /** What `exec` without a program has set for the rest of the script. */
   private standing: readonly Redirect[] = [];
   private steps = 0;
@@ -53,6 +40,7 @@ export class Walker {
     script: Mark["script"],
   ) {
     this.file = new ShellFile(text, script);
+    this.payload = new PayloadFlow(trail);
   }
 
   run(body: Node): void {
@@ -61,7 +49,7 @@ export class Walker {
   }
 
   /** Gives what the node writes to its standard output. */
-  private follow(node: Node, streams: Streams): Text {
+  private follow(node: Node, streams: Streams): ShellValue {
     if (!this.trail.way || ++this.steps > MOST_STEPS) return NOT_KNOWN;
     for (const [subject, pattern] of comparedIn(node)) this.noteComparison(subject, pattern);
     switch (node.kind) {
@@ -90,7 +78,8 @@ export class Walker {
         break;
       case "expression":
         for (const word of node.words) this.expand(word, streams);
-        this.testsFiles(node.condition, streams);
+        for (const word of filesTestedBy(node.condition))
+          this.trail.usePath(this.expand(word, streams).text, this.file.markOf(word.source));
         break;
       case "subshell":
         return this.apart(node.body, streams);
@@ -103,7 +92,7 @@ export class Walker {
   }
 
   /** In a shell of its own, whose `exit` and `cd` end with it. */
-  private apart(node: Node, streams: Streams): Text {
+  private apart(node: Node, streams: Streams): ShellValue {
     const { hasChangedFolder } = this.trail;
     this.depth++;
     const output = this.follow(node, streams);
@@ -113,23 +102,24 @@ export class Walker {
   }
 
   private fork(branches: readonly Node[], streams: Streams, isTotal = false, isMishap = false): void {
-    const [before, { hasReadStdin }] = [this.variables, this];
+    const [before, { hasReadStdin }] = [this.variables, this.payload];
     const after = new Map(before);
     const run = (branch: Node) => () => {
       this.variables = new Map(before);
       if (isMishap) this.trail.markMishap();
       this.follow(branch, streams);
       for (const [name, value] of this.variables) {
+        // Of the values that the branches leave, only a part of the payload is worth keeping.
         if (value !== before.get(name))
-          after.set(name, value.field ? value : after.get(name)?.field ? (after.get(name) ?? value) : NOT_KNOWN);
+          after.set(name, [value, after.get(name)].find((each) => each?.field) ?? NOT_KNOWN);
       }
-      this.hasReadStdin = hasReadStdin;
+      this.payload.hasReadStdin = hasReadStdin;
     };
     this.trail.fork(branches.map(run), isTotal);
     this.variables = after;
   }
 
-  private chain(items: readonly Node[], operators: readonly string[], streams: Streams): Text {
+  private chain(items: readonly Node[], operators: readonly string[], streams: Streams): ShellValue {
     const starts = [0, ...operators.flatMap((operator, at) => (operator === "||" ? at + 1 : []))];
     const output = items[0] ? this.follow(items[0], streams) : NOT_KNOWN;
     for (const [at, start] of starts.entries()) {
@@ -150,24 +140,19 @@ export class Walker {
     return { ...redirected(streams, redirects), input };
   }
 
-  private expand({ parts, source }: Word, streams: Streams): Text {
+  private expand({ parts, source }: Word, streams: Streams): ShellValue {
     const pieces = parts.map((part) => this.expandPart(part, source, streams));
     const filled = pieces.filter(({ text }) => text.trim());
     const text = pieces.map((piece) => piece.text).join("");
     return { ...(filled.length === 1 && filled[0]), text: text.length > LONGEST_TEXT ? UNKNOWN : text };
   }
 
-  private expandPart(part: Part, source: string, streams: Streams): Text {
+  private expandPart(part: Part, source: string, streams: Streams): ShellValue {
     if (part.kind === "text") return part;
     if (part.kind === "output") {
       const output = this.apart(part.body, { ...streams, out: "captured" });
       const { script } = this.file;
-      const isOwnFolder =
-        script &&
-        /^"?\$\((?:cd (?:-- )?"\$\()?\s*dirname (?:-- )?"?\$(?:0|\{0\}|\{BASH_SOURCE[^}]*\})"?\)(?:" [^.]*pwd(?: -P)?\))?/.test(
-          source,
-        ) &&
-        !source.includes("..");
+      const isOwnFolder = script && OWN_FOLDER.test(source) && !source.includes("..");
       return isOwnFolder ? { text: path.dirname(script.file) } : { ...output, text: output.text.trimEnd() };
     }
     if (part.kind !== "variable") return NOT_KNOWN;
@@ -184,7 +169,7 @@ export class Walker {
       : NOT_KNOWN;
   }
 
-  private command(command: SimpleCommand, outer: Streams): Text {
+  private command(command: SimpleCommand, outer: Streams): ShellValue {
     const { trail } = this;
     const program = programOf(command);
     const markOf = (piece: string) => this.file.markOf(piece, command.place?.line);
@@ -199,121 +184,37 @@ export class Walker {
       { ...outer, ...(outer.out === "stdout" && redirected(outer, this.standing)) },
       command.redirects,
     );
-    const whole = markOf(command.words.map(({ source }) => source).join(" "));
+    const whole = markOf(sourceOf(command));
 
     const own = this.functions.get(program);
     if (own) return this.call(own, values, streams);
     if (program === "exit" || program === "return") return this.leave(program, args[0], whole);
     if (program === "exec" && args.length === 0) this.standing = [...this.standing, ...command.redirects];
     if (program === "read") {
-      const input = this.take(streams.input, whole, false);
+      const input = this.payload.take(streams.input, whole, false);
       for (const variable of args) this.variables.set(variable, { field: input.field, text: UNKNOWN });
     }
-    this.notePaths(command, name.text, args, markOf);
+    notePaths(command, [name.text, ...args], markOf, trail);
     if (interpreterOf(program) === "source") return this.source(args[0] ?? UNKNOWN, streams, whole);
 
-    const output = this.outputOf(command, values, streams, markOf);
+    const output = this.payload.outputOf(command, values, streams.input, markOf);
     const { out } = streams;
-    const mark = markOf(
-      command.redirects
-        .find(({ operator }) => operator === "<<" && program === "cat")
-        ?.target.source.split("\n", 1)[0] ||
-        (command.words.at(-1)?.source ?? ""),
-    );
+    const document = program === "cat" ? command.redirects.find(({ operator }) => operator === "<<") : undefined;
+    const mark = markOf(document?.target.source.split("\n", 1)[0] || (command.words.at(-1)?.source ?? ""));
     if (output && (out === "stdout" || out === "stderr")) trail.print({ text: output.text, stream: out, mark });
     if (!output) for (const stream of mayPrintTo(program, args, streams)) trail.mayPrint(stream, whole);
     if (program === "exec" && args.length > 0) trail.end(undefined, whole);
     return output ?? NOT_KNOWN;
   }
 
-  /** Undefined where it cannot be told. */
-  private outputOf(
-    command: SimpleCommand,
-    values: readonly Text[],
-    streams: Streams,
-    markOf: (piece: string) => Mark,
-  ): Text | undefined {
-    const [program, args] = [programOf(command), values.map(({ text }) => text)];
-    if (program === "cat" && args.every((arg) => arg === "-" || arg === "/dev/stdin"))
-      return this.take(streams.input, markOf("cat"));
-    const printed = printedBy(program, args);
-    if (program === "jq") {
-      const { filter, hasInput, isRaw } = jqFilterIn(args);
-      const { reads, result } = readJq(filter, hasInput ? this.take(streams.input, markOf("jq")).field : undefined);
-      const choice = filter.includes("//") || /\bif\b/.test(filter) ? {} : undefined;
-      for (const { path, text } of reads) this.trail.fields.push({ path, choice, mark: markOf(text) });
-      if (result) return { text: UNKNOWN, field: result, isQuoted: !isRaw };
-    } else if (printed !== undefined) {
-      const fields = values.filter(({ field }) => field);
-      return { text: printed, field: printed.trim() === UNKNOWN ? fields[0]?.field : undefined };
-    } else if (interpreterOf(program)) this.inline(command, streams, markOf);
-    return printed === undefined ? undefined : { text: printed };
-  }
-
-  private take(input: Text, mark: Mark, takesAll = true): Text {
-    if (input !== STDIN) return input;
-    if (this.hasReadStdin) this.trail.flaws.push({ kind: "stdin-twice", mark });
-    this.hasReadStdin ||= takesAll;
-    this.trail.readsStdin = true;
-    return { ...input };
-  }
-
-  /** Python or JavaScript that stands in the script. */
-  private inline(command: SimpleCommand, streams: Streams, markOf: (piece: string) => Mark): void {
-    const inline = inlineCodeOf(command);
-    if (!inline || inline.language === "shell") return;
-    const code: Code = readProgram(inline.text, inline.language);
-    const placed = <Each extends { mark: Mark }>(each: Each) => ({ ...each, mark: markOf(each.mark.text) });
-    // Without stdin it got the payload in a variable or an argument, and has noted only the fields that show this.
-    if (!code.readsStdin) return void this.trail.fields.push(...code.fields.map(placed));
-    const mark = markOf(programOf(command));
-    if (inline.isOnStdin) this.trail.flaws.push({ kind: "stdin-replaced", mark });
-    const { field } = inline.isOnStdin ? NOT_KNOWN : this.take(streams.input, mark);
-    if (field)
-      this.trail.fields.push(...code.fields.map((read) => placed({ ...read, path: [...field, ...read.path] })));
-  }
-
-  private notePaths(
-    command: SimpleCommand,
-    name: string,
-    args: readonly string[],
-    markOf: (piece: string) => Mark,
-  ): void {
-    const program = programOf(command);
-    const launched = launchesIn({ ...command, assignments: [], redirects: [] })[0]?.word;
-    for (const [at, word] of command.words.entries()) {
-      const isTested = /^(?:\[|test)$/.test(program) && FILE_TEST.test(args[at - 2] ?? "");
-      if (word === launched || isTested || (at === 1 && /^(?:cd|pushd|cat)$/.test(program)))
-        this.trail.usePath(args[at - 1] ?? name, markOf(word.source));
-    }
-    if (program === "cd" || program === "pushd") this.trail.hasChangedFolder = true;
-  }
-
   /** Only of a variable, since a substitution would be followed a second time. */
-  private noteComparison({ parts }: Word, pattern: Word): void {
-    const [part, ...others] = parts.filter((each) => each.kind !== "text" || each.text);
-    const isPlain = part?.kind === "variable" && !part.operator && !part.prefix && others.length === 0;
-    const { field, isQuoted } = (isPlain && this.variables.get(part.name)) || NOT_KNOWN;
-    if (!field) return;
-    this.trail.comparisons.push({
-      path: field,
-      isQuoted,
-      pattern: textOf(pattern),
-      mark: this.file.markOf(pattern.source),
-    });
+  private noteComparison(subject: Word, pattern: Word): void {
+    const { field: path, isQuoted } = this.variables.get(variableIn(subject) ?? "") ?? NOT_KNOWN;
+    if (!path) return;
+    this.trail.comparisons.push({ path, isQuoted, pattern: textOf(pattern), mark: this.file.markOf(pattern.source) });
   }
 
-  private testsFiles(condition: Condition | undefined, streams: Streams): void {
-    if (condition?.kind !== "test") {
-      for (const operand of condition?.operands ?? []) this.testsFiles(operand, streams);
-      return;
-    }
-    const [flag, operand] = condition.words;
-    if (operand && FILE_TEST.test(flag?.source ?? "") && operand.parts.every(({ kind }) => kind !== "output"))
-      this.trail.usePath(this.expand(operand, streams).text, this.file.markOf(operand.source));
-  }
-
-  private leave(program: string, code: string | undefined, mark: Mark): Text {
+  private leave(program: string, code: string | undefined, mark: Mark): ShellValue {
     if (this.depth > 0) return NOT_KNOWN;
     const call = this.calls.at(-1);
     if (program === "return" && call) {
@@ -323,7 +224,11 @@ export class Walker {
     return NOT_KNOWN;
   }
 
-  private call({ body, file }: { body: Node; file: ShellFile }, args: readonly Text[], streams: Streams): Text {
+  private call(
+    { body, file }: { body: Node; file: ShellFile },
+    args: readonly ShellValue[],
+    streams: Streams,
+  ): ShellValue {
     const [outer, start] = [this.file, this.trail.way];
     if (!start || this.calls.length >= DEEPEST_CALL) return NOT_KNOWN;
     const returns: (Way | undefined)[] = [];
@@ -336,7 +241,7 @@ export class Walker {
     return output;
   }
 
-  private source(file: string, streams: Streams, mark: Mark): Text {
+  private source(file: string, streams: Streams, mark: Mark): ShellValue {
     const isKnown = path.isAbsolute(file) && !file.includes(UNKNOWN) && this.file.script;
     const text = isKnown ? scriptText(file) : undefined;
     if (text !== undefined)

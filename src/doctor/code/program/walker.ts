@@ -1,13 +1,17 @@
 import type { Span } from "../../../documents/lines.js";
 import { type Mark, UNKNOWN } from "../code.js";
-import type { Trail, Way } from "../trail.js";
+import type { Trail } from "../trail.js";
+import { callFunction, callMethod } from "./calls.js";
 import { noteComparison } from "./comparisons.js";
-import { type Call, callLibrary, EXIT, outsideMember, RAISES_EXIT } from "./library.js";
+import { Exits, type Outcome } from "./exits.js";
+import { type Call, EXIT, RAISES_EXIT } from "./library.js";
+import { readMember } from "./members.js";
 import type { Expression, Program, Statement } from "./syntax.js";
 import {
   Assignments,
   anyOf,
   isStdin,
+  markIn,
   mayBeRefusal,
   NOT_KNOWN,
   nameOf,
@@ -25,11 +29,6 @@ import {
 /** A module of the hook's own. `missing` if the name is of such a one, and no file has it. */
 export type Importer = (name: string, from: SourceFile) => (SourceFile & { program: Program }) | "missing" | undefined;
 
-interface Outcome {
-  readonly value: Value;
-  readonly way: Way;
-}
-
 interface Frame {
   readonly scope: Table;
   readonly file: SourceFile;
@@ -38,13 +37,9 @@ interface Frame {
 
 const MOST_STEPS = 200_000;
 const DEEPEST_CALL = 12;
-/** Only a payload has these, so they show one that came by a way which cannot be followed. */
-const TELLING_FIELDS = /^(?:tool_(?:input|name|response|output|result)|toolInput|stop_hook_active)$/;
-/** Of strings, lists and dictionaries: no fields of the payload. */
-const BUILT_IN_MEMBERS = /^(?:length|then|catch)$/;
 
 /** Follows a program through every branch, with what is known of its values, and notes on the trail what it does. */
-export class Machine {
+export class ProgramWalker {
   /** The names that were used and never defined, each where it first stands in the program's own file. */
   readonly globals = new Map<string, Mark>();
   /** How often it called anything but `require`. */
@@ -55,19 +50,19 @@ export class Machine {
   private readonly routines = new Map<Expression, Routine>();
   private readonly entered = new Set<Expression>();
   private readonly running: Expression[] = [];
-  private lastCall?: { readonly value: Value; readonly way?: Way; readonly outcomes: readonly Outcome[] };
-  private exitCode?: { readonly value: Value; readonly mark: Mark };
+  private readonly exits: Exits;
   /** The `try` statements whose bodies are running. */
   private readonly attempts: Extract<Statement, { kind: "try" }>[] = [];
   private steps = 0;
   private frame: Frame;
 
   constructor(
-    private readonly trail: Trail,
+    readonly trail: Trail,
     private readonly main: SourceFile,
     private readonly importer: Importer,
   ) {
     this.frame = { scope: table(), file: main, returns: [] };
+    this.exits = new Exits(trail);
   }
 
   run({ body }: Program): void {
@@ -86,16 +81,15 @@ export class Machine {
     trail.way = last;
     // What was not followed may do anything.
     if (this.steps > MOST_STEPS) trail.readsStdin = true;
-    this.exit(this.exitCode && anyOf([plain(0), this.exitCode.value]), this.exitCode?.mark);
+    this.exits.atEndOfProgram();
   }
 
   get definesRoutines(): boolean {
     return this.routines.size > 0;
   }
 
-  private markOf({ start, end }: Span): Mark {
-    const { text, script } = this.frame.file;
-    return { text: text.slice(start, end).split("\n", 1)[0] ?? "", script, offset: start };
+  private markOf(span: Span): Mark {
+    return markIn(this.frame.file, span);
   }
 
   private block(body: readonly Statement[]): void {
@@ -116,7 +110,11 @@ export class Machine {
         this.block(node.body);
         this.attempts.pop();
       };
-      this.fork([attempt, ...node.handlers.map((handler) => () => this.afterMishap(() => this.block(handler)))], true);
+      const handlers = node.handlers.map((handler) => () => {
+        trail.markMishap();
+        this.block(handler);
+      });
+      this.fork([attempt, ...handlers], true);
     } else if ("start" in node) {
       const value = this.evaluate(node);
       if (node.kind === "call" && this.running.length === 0 && mayBeRefusal(value))
@@ -128,12 +126,7 @@ export class Machine {
     }
   }
 
-  private afterMishap(run: () => void): void {
-    this.trail.markMishap();
-    run();
-  }
-
-  private fork(branches: readonly (() => void)[], isTotal = false): void {
+  fork(branches: readonly (() => void)[], isTotal = false): void {
     const changes: ReturnType<Assignments["apart"]>[] = [];
     this.trail.fork(
       branches.map((branch) => () => void changes.push(this.assignments.apart(branch))),
@@ -151,7 +144,7 @@ export class Machine {
       case "name":
         return this.scopeOf(node.name)?.fields.get(node.name) ?? this.global(node.name, node);
       case "member":
-        return this.members(this.evaluate(node.object), this.evaluate(node.key), node);
+        return this.member(this.evaluate(node.object), this.evaluate(node.key), node);
       case "call":
         return this.call(node);
       case "object":
@@ -226,27 +219,8 @@ export class Machine {
     return made;
   }
 
-  /** A key that is one of several is an attempt at each. */
-  private members(object: Value, key: Value, at: Span): Value {
-    const read = () => anyOf(optionsOf(key).map((each) => this.member(object, stringOf(each), at)));
-    return key.kind === "any" ? this.trail.asAlternatives(read) : read();
-  }
-
-  private member(object: Value, key: string, at: Span): Value {
-    const { trail } = this;
-    const read = (path: readonly string[]): Value => {
-      trail.fields.push({ path, mark: this.markOf(at) });
-      return { kind: "payload", path };
-    };
-    const memberOf = (each: Value): Value | undefined => {
-      if (each.kind === "stdin") return each;
-      if (key.includes(UNKNOWN)) return NOT_KNOWN;
-      if (each.kind === "table") return each.fields.get(key);
-      if (each.kind === "payload") return BUILT_IN_MEMBERS.test(key) ? NOT_KNOWN : read([...each.path, key]);
-      if (TELLING_FIELDS.test(key) && each.kind !== "plain" && !trail.readsStdin) return read([key]);
-      return each.kind === "outside" ? outsideMember(each.name, key, this.markOf(at), trail) : NOT_KNOWN;
-    };
-    return anyOf(optionsOf(object).map(memberOf));
+  private member(object: Value, key: Value, at: Span): Value {
+    return readMember(object, key, this.markOf(at), this.trail);
   }
 
   private assign(target: Expression, value: Value, declares = false): void {
@@ -254,14 +228,13 @@ export class Machine {
       this.assignments.set((!declares && this.scopeOf(target.name)) || this.frame.scope, target.name, value);
     } else if (target.kind === "object") {
       for (const [key, inner] of target.entries)
-        this.assign(inner, key ? this.member(value, stringOf(this.evaluate(key)), key) : NOT_KNOWN, declares);
+        this.assign(inner, key ? this.member(value, this.evaluate(key), key) : NOT_KNOWN, declares);
     } else if (target.kind === "other") {
       for (const part of target.parts) this.assign(part, NOT_KNOWN, declares);
     } else if (target.kind === "member") {
       const key = stringOf(this.evaluate(target.key));
       for (const holder of optionsOf(this.evaluate(target.object))) {
-        if (nameOf(holder) === "process" && key === "exitCode")
-          this.exitCode = { value: anyOf([this.exitCode?.value, value]), mark: this.markOf(target) };
+        if (nameOf(holder) === "process" && key === "exitCode") this.exits.setCode(value, this.markOf(target));
         if (holder.kind !== "table") continue;
         if (key.includes(UNKNOWN)) holder.isOpen = true;
         else this.assignments.set(holder, key, value);
@@ -283,71 +256,30 @@ export class Machine {
     if (isField) {
       const get = () => {
         const [key, fallback] = callOf().args;
-        return anyOf([this.members(receiver, key ?? NOT_KNOWN, node), fallback]);
+        return anyOf([this.member(receiver, key ?? NOT_KNOWN, node), fallback]);
       };
       return node.args.length > 1 ? this.trail.asAlternatives(get) : get();
     }
-    if (isOwn || receiver.kind === "outside") return this.invoke(this.member(receiver, method, callee), callOf(), node);
+    if (isOwn || receiver.kind === "outside")
+      return this.invoke(this.member(receiver, plain(method), callee), callOf(), node);
     const call = callOf();
     if (/^(?:push|append)$/.test(method) && isStdin(call.args[0])) this.assign(callee.object, STDIN);
-    return this.callMethod(receiver, method, call);
-  }
-
-  private callMethod(receiver: Value, method: string, call: Call): Value {
-    const [first, second] = call.args;
     this.calls++;
-    if (/^startswith$/i.test(method)) noteComparison(receiver, call.args.slice(0, 1), call.mark, this.trail, "*");
-    if (method === "then" && first?.kind === "routine") return this.enter(first, { ...call, args: [receiver] });
-    if (/^(?:end|close)$/.test(stringOf(first)) && second?.kind === "routine") return this.enter(second, call);
-    if (receiver.kind === "table" && /^(?:update|setdefault)$/.test(method)) receiver.isOpen = true;
-    if (isStdin(receiver) && method === "json") return { kind: "payload", path: [] };
-    this.callBack(call, isStdin(receiver) ? STDIN : NOT_KNOWN, method === "catch");
-    if (isStdin(receiver) || call.args.some(isStdin)) return STDIN;
-    return /^(?:catch|finally|strip|trim)$/.test(method) ? receiver : NOT_KNOWN;
-  }
-
-  /** A function that is handed to unknown code may be called. */
-  private callBack(call: Call, argument: Value, isMishap: boolean): void {
-    for (const routine of call.args.filter((arg) => arg.kind === "routine")) {
-      const run = () => void this.enter(routine, { ...call, args: [argument] });
-      this.fork([
-        isMishap || /error|exception|rejection/i.test(stringOf(call.args[0])) ? () => this.afterMishap(run) : run,
-      ]);
-    }
+    return callMethod(receiver, method, call, this);
   }
 
   private invoke(callee: Value, call: Call, at: Span): Value {
     const [name, [first]] = [nameOf(callee), call.args];
     if (name === "require") return this.load(stringOf(first), at);
     this.calls++;
-    const routines = optionsOf(callee).filter((each) => each.kind === "routine");
-    if (routines[0]) return this.enter(routines[0], call);
-    if (callee.kind === "table") {
-      const setUp = callee.fields.get("__init__") ?? callee.fields.get("constructor");
-      if (setUp?.kind === "routine") this.enter(setUp, call);
-      return callee;
-    }
-    if (callee.kind === "resolver" && first) callee.results.push(first);
+    if (!EXIT.test(name)) return callFunction(callee, call, this);
     if (RAISES_EXIT.test(name) && mayBeRefusal(first) && this.attempts.some(({ swallowsExit }) => swallowsExit))
       this.trail.flaws.push({ kind: "exit-caught", mark: call.mark });
-    if (EXIT.test(name)) return this.exit(first ?? this.exitCode?.value, call.mark);
-    if (name === "Promise" && first?.kind === "routine") {
-      const results: Value[] = [];
-      this.enter(first, { ...call, args: [{ kind: "resolver", results }, NOT_KNOWN] });
-      return anyOf(results);
-    }
-    const known = callLibrary(name, call, this.trail);
-    if (known) return known;
-    if (name === "Object.assign" && first?.kind === "table") first.isOpen = true;
-    this.callBack(call, NOT_KNOWN, name === "setTimeout");
-    const inputs = [
-      ...call.args,
-      ...call.args.flatMap((arg) => (arg.kind === "table" ? [...arg.fields.values()] : [])),
-    ];
-    return inputs.some(isStdin) ? STDIN : NOT_KNOWN;
+    this.exits.exit(first, call.mark);
+    return NOT_KNOWN;
   }
 
-  private enter({ node, scope, file, self }: Routine, { args, named }: Call): Value {
+  enter({ node, scope, file, self }: Routine, { args, named }: Call): Value {
     if (this.running.includes(node) || this.running.length > DEEPEST_CALL) return NOT_KNOWN;
     this.entered.add(node);
     this.running.push(node);
@@ -363,9 +295,7 @@ export class Machine {
       this.block(node.body);
     });
     this.running.pop();
-    const value = anyOf(outcomes.map((outcome) => outcome.value));
-    this.lastCall = { value, way: this.trail.way, outcomes };
-    return value;
+    return this.exits.returned(outcomes);
   }
 
   /** Runs a body in its frame, and goes on from wherever it returns. */
@@ -381,22 +311,6 @@ export class Machine {
         outcomes.map(({ way }) => way),
       );
     return outcomes;
-  }
-
-  /** In `exit(main())`, each code goes with what was printed on the way to its `return`. */
-  private exit(value: Value = plain(0), mark?: Mark): Value {
-    const { trail, lastCall } = this;
-    const isResult = lastCall?.value === value && lastCall.way === trail.way;
-    for (const outcome of isResult ? lastCall.outcomes : [{ value, way: trail.way }]) {
-      for (const option of optionsOf(outcome.value)) {
-        const code = option.kind === "plain" ? option.value : undefined;
-        trail.way = outcome.way;
-        if (typeof code === "string" && mark) trail.print({ text: code, stream: "stderr", mark });
-        trail.end(code === undefined ? undefined : typeof code === "string" ? 1 : Number(code), mark);
-      }
-    }
-    trail.way = undefined;
-    return NOT_KNOWN;
   }
 
   private load(name: string, at: Span): Value {
