@@ -88,6 +88,16 @@ test("an answer in a script with subcommands may be another subcommand's, so it 
   expect(await severities('sh "$CLAUDE_PROJECT_DIR/h.sh" stop')).toEqual(["note"]);
 });
 
+test.each([
+  [".tool_response.exit_code", "warning"],
+  [".command", "warning"],
+  [".items", "note"],
+])("in a script with subcommands, a read of %s is a %s", async (field, severity) => {
+  const hooks = on("PostToolUse", 'sh "$CLAUDE_PROJECT_DIR/h.sh" after', "Bash");
+  const box = boxWith({ [FILES.claude]: hooks, "h.sh": `a=$(jq -r ${field})` });
+  expect(await findingsIn(box)).toMatchObject([{ rule: "reads-field-event-lacks", severity }]);
+});
+
 test("a personal path counts in local settings once they are committed", async () => {
   const box = sandbox({ ".claude/settings.local.json": on("Stop", "cat /Users/kim/a") });
   expect(await rulesIn(box)).toEqual([]);

@@ -567,6 +567,18 @@ const CASES: [string, object, object][] = [
     claude(before(RUN_PY), { ...py('open("rules/a")'), "rules/a": "" }),
     claude(before(RUN_PY), { ...py('import os\nos.chdir(root)\nopen("rules/a")'), "rules/a": "" }),
   ],
+  [
+    "relative-path-in-script",
+    claude(before(RUN_JS), { "h.js": 'dirs.push(path.join(process.cwd(), ".claude"))' }),
+    claude(before(RUN_JS), {
+      "h.js": 'dirs.push(path.join(process.env.CLAUDE_PROJECT_DIR ?? process.cwd(), ".claude"))',
+    }),
+  ],
+  [
+    "comparison-never-holds",
+    claude(before(RUN_PY, "Bash"), py('if json.load(sys.stdin)["tool_name"] in ("Write", "Edit"): a()')),
+    claude(before(RUN_PY, "Edit"), py('if json.load(sys.stdin)["tool_name"] in ("Write", "Edit"): a()')),
+  ],
   ["windows-syntax-under-bash", claude(before("node %USERPROFILE%/h.js")), claude(before('node "C:\\tools\\h.js"'))],
   ["bash-syntax-under-sh", claude(before(RUN_SH), sh("[[ -f a ]]")), claude(before(`ba${RUN_SH}`), sh("[[ -f a ]]"))],
 ];

@@ -2,11 +2,12 @@
 import { groupBy } from "../../model/groups.js";
 import { type Code, type Comparison, UNKNOWN } from "../code/code.js";
 import { eachCode, hasOtherUses } from "../code/each-code.js";
+import type { NameTest } from "../profile.js";
 import type { Remark, Rule } from "../rule.js";
-import { toolsOf } from "../sources/matching.js";
+import { testOf, toolsOf } from "../sources/matching.js";
 import { isRespelling } from "../spelling.js";
 import type { HookEntry } from "../subjects.js";
-import { titleOf } from "../wording.js";
+import { listed, titleOf } from "../wording.js";
 
 /** Jq prints these in quotes, unlike a number or a boolean. */
 const TEXT_FIELDS = /^(?:tool_name|hook_event_name|prompt|tool_input\.(?:command|file_path))$/;
@@ -18,14 +19,19 @@ const comparisonNeverHolds: Rule = {
   id: "comparison-never-holds",
   severity: "error",
   summary:
-    "A field is compared with a value that it never has: a misspelt tool, a relative path, or jq's quoted output.",
-  together: eachCode((code, entry) => {
+    "A field is compared with a value that it never has: a misspelt or unmatched tool, a relative path, or jq's quoted output.",
+  together: eachCode(async (code, entry) => {
     if (hasOtherUses(code, entry)) return [];
     // A test for a missing value says nothing of the others.
     const tests = code.comparisons.filter(({ pattern }) => !/^(?:null|)$/.test(pattern));
+    const matches = await testOf(entry);
     return [...groupBy(tests, ({ path }) => path.join("."))].flatMap(
       ([field, each]) =>
-        quotedByJq(field, each) ?? misspeltTool(field, each, entry) ?? relativePath(field, each, entry, code) ?? [],
+        quotedByJq(field, each) ??
+        misspeltTool(field, each, entry) ??
+        unmatchedTools(field, each, entry, matches) ??
+        relativePath(field, each, entry, code) ??
+        [],
     );
   }),
 };
@@ -48,6 +54,25 @@ function misspeltTool(field: string, tests: readonly Comparison[], entry: HookEn
     if (meant) return { mark, message: `${titleOf(entry)} calls no tool "${pattern}".`, fix: `Write "${meant}".` };
   }
   return undefined;
+}
+
+/** Each tool that the code asks for is one that the matcher keeps from it. */
+function unmatchedTools(
+  field: string,
+  tests: readonly Comparison[],
+  entry: HookEntry,
+  matches?: NameTest,
+): Remark | undefined {
+  const [names, tools] = [tests.map(({ pattern }) => pattern), toolsOf(entry.agent)];
+  if (field !== "tool_name" || !matches || names.some((name) => matches(name) || !tools.includes(name)))
+    return undefined;
+  const asked = listed([...new Set(names)], "or");
+  return {
+    mark: tests[0]?.mark,
+    severity: "warning",
+    message: `With this matcher, ${titleOf(entry)} never runs the hook for ${asked}.`,
+    fix: "Widen the matcher, or remove the test.",
+  };
 }
 
 /** A name that stands in the code a second time is probably tested for in another way too. */

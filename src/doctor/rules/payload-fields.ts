@@ -2,7 +2,7 @@
 import { rowOf } from "../../dialects/shape.js";
 import { AGENTS_TOOLS } from "../agents.js";
 import type { Code, FieldRead } from "../code/code.js";
-import { eachCode, hasOtherUses } from "../code/each-code.js";
+import { eachCode, hasOtherUses, servesOtherAgents } from "../code/each-code.js";
 import { fieldsOn, type PayloadFields } from "../profile.js";
 import type { Remark, Rule } from "../rule.js";
 import { matchesTools } from "../sources/events.js";
@@ -61,7 +61,9 @@ const readsFieldEventLacks: Rule = {
       .filter((miss) => !isCovered(miss, sound, code, payload))
       .map((miss): Remark => {
         const remark = { mark: miss.read.mark, ...wordsFor(miss, entry, payload, tools ?? []) };
-        if (hasOtherUses(code, entry)) return { ...remark, severity: "note" };
+        // A read that misses only narrowly is meant for this event, whichever subcommand makes it.
+        const isNarrow = (miss.depth > 0 || isToolArgument(miss, entry, payload)) && !servesOtherAgents(code, entry);
+        if (hasOtherUses(code, entry)) return { ...remark, severity: isNarrow ? "warning" : "note" };
         return sound.some(({ path }) => path.length > miss.depth) ? { ...remark, severity: "warning" } : remark;
       });
   }),
@@ -82,6 +84,15 @@ function fieldsOf(tools: readonly string[] | undefined, table: PayloadFields["in
   return rows?.length && !rows.includes(undefined) ? rows.join(" ").split(" ") : undefined;
 }
 
+function isIn(table: PayloadFields["inputs"], name: string): boolean {
+  return Object.values(table).some((row) => row.split(" ").includes(name));
+}
+
+/** It is looked for at the top of the payload, and stands in `tool_input`. */
+function isToolArgument({ read, depth }: Miss, entry: HookEntry, payload: PayloadFields): boolean {
+  return depth === 0 && matchesTools(entry) && isIn(payload.inputs, read.path[0] ?? "");
+}
+
 function meantBy({ read, depth, present }: Miss): string | undefined {
   const name = read.path[depth] ?? "";
   return nameMeant(name, present) ?? present.find((field) => rowOf(GUESSES, field)?.split(" ").includes(name));
@@ -96,25 +107,22 @@ function isCovered(miss: Miss, sound: readonly FieldRead[], code: Code, payload:
   if (others.some((read) => (choice && read.choice === choice) || read.path.some((key) => key === meant))) return true;
   if (miss.depth === 0) return others.some((read) => read.path.at(-1) === path.at(-1));
   if (path[0] !== "tool_input") return payload.patchTool !== undefined && /isinstance|typeof|\btype\b/.test(code.text);
-  const isOfATool = Object.values(payload.inputs).some((row) => row.split(" ").includes(name));
   const readsInput = others.some((read) => read.path[0] === "tool_input" && read.path.length > 1);
   return payload.patchTool
     ? readsInput || /Begin Patch|(?:Add|Update)\W.{0,24}File/.test(code.text)
-    : readsInput && isOfATool;
+    : readsInput && isIn(payload.inputs, name);
 }
 
 function wordsFor(miss: Miss, entry: HookEntry, payload: PayloadFields, tools: readonly string[]): Remark {
   const { path } = miss.read;
   const [name = "", meant] = [path[miss.depth], meantBy(miss)];
-  const has = (row: string) => row.split(" ").includes(name);
   if (miss.depth > 0 && path[0] === "tool_input" && payload.patchTool && tools.includes(payload.patchTool)) {
     return {
       message: `${titleOf(entry)} changes files with ${payload.patchTool}, whose payload has no ${name}. The hook sees nothing, and lets every edit pass.`,
       fix: "Read the patch in tool_input.command.",
     };
   }
-  const isInput = miss.depth === 0 && matchesTools(entry) && Object.values(payload.inputs).some(has);
-  const isElsewhere = miss.depth === 0 && Object.values(payload.byEvent).some(has);
+  const isElsewhere = miss.depth === 0 && isIn(payload.byEvent, name);
   const there = miss.present.filter((field) => field && !payload.common.split(" ").includes(field));
   const otherwise = isElsewhere
     ? "Move the hook to an event that has it."
@@ -122,7 +130,9 @@ function wordsFor(miss: Miss, entry: HookEntry, payload: PayloadFields, tools: r
       ? `Read one of ${listed([...new Set(there)], "or")}.`
       : "Do without it.";
   const where = miss.depth > 0 ? `in ${path[0]} of ${listed(tools, "or")}` : `on ${entry.event}`;
-  const right = isInput ? `tool_input.${name}` : meant && [...path.slice(0, miss.depth), meant].join(".");
+  const right = isToolArgument(miss, entry, payload)
+    ? `tool_input.${name}`
+    : meant && [...path.slice(0, miss.depth), meant].join(".");
   return {
     message: `${titleOf(entry)} sends no ${name} ${where}, so the hook sees nothing there.`,
     fix: right ? `Read ${right}.` : (rowOf(payload.cures ?? {}, name) ?? otherwise),

@@ -45,7 +45,12 @@ export function callLibrary(name: string, { args, named, mark }: Call, trail: Tr
     trail.readsStdin = true;
     return STDIN;
   }
-  if (/^(?:os\.)?path\.join$/.test(name)) return plain(args.map(stringOf).join("/"));
+  if (/^(?:os\.)?path\.join$/.test(name)) {
+    const joined = args.map(stringOf).join("/");
+    // One that is built on the current folder is meant to be used, even if that cannot be followed.
+    if (stringOf(first) === ".") trail.usePath(joined, mark);
+    return plain(joined);
+  }
   if (/^(?:process\.cwd|os\.getcwd)$/.test(name)) return plain(".");
   if (/^(?:os|process)\.chdir$/.test(name)) trail.hasChangedFolder = true;
   if (TAKES_PATH.test(name)) trail.usePath(stringOf(first), mark);
