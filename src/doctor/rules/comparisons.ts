@@ -19,7 +19,7 @@ const comparisonNeverHolds: Rule = {
   id: "comparison-never-holds",
   severity: "error",
   summary:
-    "A field is compared with a value that it never has: a misspelt or unmatched tool, a relative path, or jq's quoted output.",
+    "A field is compared with a value that it never has: a tool not sent, a relative path, or jq's quoted output.",
   together: eachCode(async (code, entry) => {
     if (hasOtherUses(code, entry)) return [];
     // A test for a missing value says nothing of the others.
