@@ -83,8 +83,9 @@ export async function lookAlone(store: Store, request: LookRequest): Promise<Loo
   // Edits take no lock, so some may have begun meanwhile. What they hold comes first, at the next look.
   const endingKeys = ending.map(({ key }) => key);
   const holdNothing = open.filter(({ isOpenEnded }) => isOpenEnded);
-  const calls = [...ending, ...openCalls(store, holdNothing).filter(({ key }) => !endingKeys.includes(key))];
-  const newcomers = calls.filter(({ key, held }) => held && !holding.some((call) => call.key === key));
+  const others = openCalls(store, holdNothing).filter(({ key }) => !endingKeys.includes(key));
+  const calls = [...ending, ...others];
+  const newcomers = others.filter(({ key, held }) => held && !holding.some((call) => call.key === key));
   const postponed = new Set(newcomers.flatMap(({ held = [] }) => held.map(({ path }) => path)));
   const { gaps } = scan;
   const observed: Observed[] = [];

@@ -1,6 +1,7 @@
 // Whose change it is, what other features are told, and the commands.
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { commandProtocolOf } from "../../../src/agents/registry.js";
 import {
@@ -10,6 +11,7 @@ import {
   hasSaved,
   turnSoFar,
 } from "../../../src/features/history/changes.js";
+import { exclusively } from "../../../src/features/history/look.js";
 import { sessionFolder } from "../../../src/system/store/session.js";
 import { exactTree } from "../../support/exact-tree.js";
 import {
@@ -76,6 +78,22 @@ describe("whose change it is", () => {
       ["b.txt", "c.txt", "d.txt?", "e.txt"],
       ["a.txt", "d.txt?"],
     ]);
+  });
+
+  test("edits whose ends wait for the lock together are each the turn's", async () => {
+    const box = project(FILES);
+    const talk = conversation(box);
+    await talk.say();
+    const edits = [];
+    for (const file_path of Object.keys(FILES)) edits.push(await talk.start("Write", { file_path, content: "" }));
+    for (const file of Object.keys(FILES)) box.write({ [file]: "changed" });
+    const ends = await exclusively(storeIn(box), async () => {
+      const waiting = edits.map(({ end }) => end());
+      await sleep(200);
+      return waiting;
+    });
+    await Promise.all(ends);
+    expect(await filesByTurn(box)).toEqual([Object.keys(FILES)]);
   });
 
   test("parallel calls in separate processes lose nothing", async () => {
