@@ -104,6 +104,9 @@ export async function lookAlone(store: Store, request: LookRequest): Promise<Loo
   ledger.save(project && !gaps.some(({ cause }) => cause === "late"));
   for (const call of holding) keepCall(store, { ...call, held: undefined });
   for (const { key } of [...killed, ...surplus]) closeCall(store, key);
+  // By the next look the ending calls would be closed, and what they did to such a file would be nobody's.
+  const isUnsettled = ending.length > 0 && differences.some(({ path }) => postponed.has(path));
+  if (isUnsettled && Date.now() < deadline) return lookAlone(store, { ...request, deadline });
   return { gaps, sightingOf: (file) => ledger.get(file) };
 }
 

@@ -11,7 +11,9 @@ import {
   hasSaved,
   turnSoFar,
 } from "../../../src/features/history/changes.js";
-import { exclusively } from "../../../src/features/history/look.js";
+import { exclusively, lookAlone } from "../../../src/features/history/look.js";
+import { hold } from "../../../src/features/history/tree/hold.js";
+import { closeCall, keepCall, openCalls } from "../../../src/features/history/turns/open.js";
 import { sessionFolder } from "../../../src/system/store/session.js";
 import { exactTree } from "../../support/exact-tree.js";
 import {
@@ -94,6 +96,23 @@ describe("whose change it is", () => {
     });
     await Promise.all(ends);
     expect(await filesByTurn(box)).toEqual([Object.keys(FILES)]);
+  });
+
+  test("an edit stays the turn's when another of that file begins while its end is looked at", async () => {
+    const box = project(FILES);
+    const [talk, store, file] = [conversation(box), storeIn(box), path.join(box.project, "a.txt")];
+    await talk.say();
+    await talk.start("Write", { file_path: file, content: "" });
+    box.write({ "a.txt": "first" });
+    const [call] = openCalls(store);
+    await exclusively(store, async () => {
+      const looking = lookAlone(store, { ending: [call] });
+      keepCall(store, { ...call, key: "second", startedAt: Date.now() + 1, held: hold(call.named, store) });
+      await looking;
+    });
+    closeCall(store, call.key);
+    await talk.stop();
+    expect(await filesByTurn(box)).toEqual([["a.txt"]]);
   });
 
   test("parallel calls in separate processes lose nothing", async () => {
