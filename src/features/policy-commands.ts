@@ -1,8 +1,7 @@
 // The commands that a policy has Hookline run, and the scripts that those start.
-import { objectOr } from "../dialects/tools/fields.js";
 import { interpreterOf } from "../effects/interpreters.js";
 import { nameOf, slashed } from "../effects/paths.js";
-import { asString } from "../model/json.js";
+import { asString, objectOr } from "../model/json.js";
 import type { Policy } from "../policy/policy.js";
 import type { HookFile } from "./hooks/hook-files.js";
 

@@ -1,11 +1,10 @@
 // The user's and the administrator's commands start in whichever project is open, and may not run a stranger's code.
 import path from "node:path";
-import { objectOr } from "../dialects/tools/fields.js";
 import { interpreterOf } from "../effects/interpreters.js";
 import { isOneOf } from "../effects/options.js";
 import { programName } from "../effects/program-name.js";
 import { attempt } from "../model/errors.js";
-import { asString } from "../model/json.js";
+import { asString, objectOr } from "../model/json.js";
 import type { Policy } from "../policy/policy.js";
 import { statOf } from "../system/store/read.js";
 import type { HookFile } from "./hooks/hook-files.js";

@@ -1,8 +1,9 @@
 // Sends what a collector has not yet taken. It runs only in a background process, whose environment it may change.
+
 import path from "node:path";
 import util from "node:util";
-import { objectOr } from "../dialects/tools/fields.js";
 import { codeOf, messageOf } from "../model/errors.js";
+import { objectOr } from "../model/json.js";
 import type { Site } from "../model/roots.js";
 import type { Policy } from "../policy/policy.js";
 import type { Mask } from "../secrets/masker.js";

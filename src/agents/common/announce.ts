@@ -1,7 +1,6 @@
 import type { Payload } from "../../dialects/hook.js";
-import { objectOr } from "../../dialects/tools/fields.js";
 import type { Occurrence } from "../../model/event.js";
-import { isObject, type JsonObject } from "../../model/json.js";
+import { isObject, type JsonObject, objectOr } from "../../model/json.js";
 import { type Announcer, EVENT_OF, type NativeMove } from "../move.js";
 
 /** Where a tool's result keeps its text, in one agent or another. */

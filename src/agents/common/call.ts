@@ -1,7 +1,6 @@
 import path from "node:path";
-import { objectOr } from "../../dialects/tools/fields.js";
 import { findTool, namesFor, readAction, type ToolTable } from "../../dialects/tools/table.js";
-import { asString } from "../../model/json.js";
+import { asString, objectOr } from "../../model/json.js";
 import type { Shell, ToolAction, ToolCall } from "../../model/tool-call.js";
 
 /** The shell of an agent that uses PowerShell on Windows. */

@@ -1,7 +1,7 @@
 import path from "node:path";
-import { objectOr, requireString } from "../../dialects/tools/fields.js";
+import { requireString } from "../../dialects/tools/fields.js";
 import type { EventOf, EventSource, Occurrence, Stopping } from "../../model/event.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import type { ToolCall } from "../../model/tool-call.js";
 import type { PromptMarks } from "../facts.js";
 import { readPrompt } from "./prompt.js";

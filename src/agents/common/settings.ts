@@ -1,6 +1,5 @@
 import { parse } from "jsonc-parser";
-import { objectOr } from "../../dialects/tools/fields.js";
-import type { JsonObject } from "../../model/json.js";
+import { type JsonObject, objectOr } from "../../model/json.js";
 import type { Environment } from "../../model/roots.js";
 import { readText } from "../../system/store/read.js";
 

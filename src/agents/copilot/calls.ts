@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { objectOr } from "../../dialects/tools/fields.js";
 import { attempt, UserError } from "../../model/errors.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import type { ToolAction, ToolCall } from "../../model/tool-call.js";
 import { readRecord } from "../../system/store/read.js";
 import { rootsOf } from "../../system/store/roots.js";

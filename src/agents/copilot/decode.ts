@@ -1,8 +1,7 @@
 // Under Claude Code's names for events, Copilot CLI sends most of Claude Code's fields, in its own files too.
-import { objectOr } from "../../dialects/tools/fields.js";
 import { attempt } from "../../model/errors.js";
 import type { Occurrence } from "../../model/event.js";
-import { asString, type JsonObject, parseObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr, parseObject } from "../../model/json.js";
 import type { ToolCall } from "../../model/tool-call.js";
 import { readTail } from "../../system/store/tail.js";
 import { isFeedback } from "../common/turn.js";

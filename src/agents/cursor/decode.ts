@@ -1,7 +1,6 @@
 import path from "node:path";
-import { objectOr } from "../../dialects/tools/fields.js";
 import type { Occurrence } from "../../model/event.js";
-import { asString, type JsonObject, parseObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr, parseObject } from "../../model/json.js";
 import { type ToolAction, type ToolCall, UNKNOWN_SERVER } from "../../model/tool-call.js";
 import { listOf } from "../common/handlers.js";
 import { isFeedback } from "../common/turn.js";

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { parse } from "yaml";
-import { objectOr } from "../../dialects/tools/fields.js";
+import { objectOr } from "../../model/json.js";
 import { findTable, readConfig, serverFrom } from "../common/server-entries.js";
 import type { FindServer } from "../servers.js";
 import { dshFolder } from "./facts.js";

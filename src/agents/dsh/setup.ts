@@ -1,8 +1,7 @@
 import path from "node:path";
-import { objectOr } from "../../dialects/tools/fields.js";
 import { yamlData } from "../../documents/yaml.js";
 import { attempt, UserError } from "../../model/errors.js";
-import { isObject, type JsonObject } from "../../model/json.js";
+import { isObject, type JsonObject, objectOr } from "../../model/json.js";
 import type { Site } from "../../model/roots.js";
 import { readText } from "../../system/store/read.js";
 import { listOf } from "../common/handlers.js";

@@ -1,5 +1,5 @@
-import { objectOr, textsIn } from "../../dialects/tools/fields.js";
-import { asString, isObject, type JsonObject } from "../../model/json.js";
+import { textsIn } from "../../dialects/tools/fields.js";
+import { asString, isObject, type JsonObject, objectOr } from "../../model/json.js";
 import { commandPlayer } from "../../scenarios/players/command.js";
 import type { NativeMove, Reception } from "../move.js";
 import { announce } from "./announce.js";

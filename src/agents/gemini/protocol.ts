@@ -1,6 +1,5 @@
-import { objectOr } from "../../dialects/tools/fields.js";
 import type { Occurrence } from "../../model/event.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import { occurrenceOf, sourceOf } from "../common/decode.js";
 import { eventNamedIn, joined, jsonReply, withResultAsRefusal } from "../common/encode.js";
 import { asFeedback, isFeedback } from "../common/turn.js";

@@ -1,7 +1,6 @@
 import path from "node:path";
-import { objectOr } from "../../dialects/tools/fields.js";
 import type { EventType } from "../../model/event.js";
-import type { JsonObject } from "../../model/json.js";
+import { type JsonObject, objectOr } from "../../model/json.js";
 import type { Site } from "../../model/roots.js";
 import { isPowerShell } from "../../system/process/shell.js";
 import { hookCommand, MISSING_REFUSAL, MISSING_WARNING, startAtRoot, timeoutFor } from "../common/entries.js";

@@ -1,6 +1,6 @@
-import { objectOr, requireString } from "../../dialects/tools/fields.js";
+import { requireString } from "../../dialects/tools/fields.js";
 import type { ToolTable } from "../../dialects/tools/table.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import type { ToolAction, ToolCall } from "../../model/tool-call.js";
 import { PLATFORM_SHELL, readCall } from "../common/call.js";
 import { fromFileUrl, withoutMention } from "../common/path-forms.js";

@@ -1,10 +1,10 @@
 // What Hermes leaves out of a payload, and has to be remembered from earlier ones.
 import fs from "node:fs";
 import path from "node:path";
-import { objectOr, textsIn } from "../../dialects/tools/fields.js";
+import { textsIn } from "../../dialects/tools/fields.js";
 import { attempt } from "../../model/errors.js";
 import type { Event } from "../../model/event.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import type { Roots } from "../../model/roots.js";
 import { collect, post } from "../../system/store/mailbox.js";
 import { writePrivate } from "../../system/store/private.js";

@@ -1,7 +1,7 @@
-import { objectOr, textsIn } from "../../dialects/tools/fields.js";
+import { textsIn } from "../../dialects/tools/fields.js";
 import { valueAt } from "../../documents/values.js";
 import { yamlData } from "../../documents/yaml.js";
-import { asString, isObject, type JsonObject, parseObject } from "../../model/json.js";
+import { asString, isObject, type JsonObject, objectOr, parseObject } from "../../model/json.js";
 import type { WorkingSite } from "../../model/roots.js";
 import { edited, failureOf, missing, readConfig, takes } from "../../scenarios/players/entry.js";
 import type { EntryPlayer, Played, PlayOptions } from "../../scenarios/players/player.js";

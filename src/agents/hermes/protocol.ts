@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { objectOr, requireString, textsIn } from "../../dialects/tools/fields.js";
+import { requireString, textsIn } from "../../dialects/tools/fields.js";
 import type { Event, EventSource, Occurrence } from "../../model/event.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import type { ToolCall } from "../../model/tool-call.js";
 import type { Verdict } from "../../model/verdict.js";
 import { quotedWord } from "../../shell/quote.js";

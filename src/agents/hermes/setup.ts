@@ -1,8 +1,7 @@
 import path from "node:path";
-import { objectOr } from "../../dialects/tools/fields.js";
 import { yamlData } from "../../documents/yaml.js";
 import { attempt } from "../../model/errors.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import type { Site } from "../../model/roots.js";
 import { readRecord, readText } from "../../system/store/read.js";
 import { hookCommand } from "../common/entries.js";

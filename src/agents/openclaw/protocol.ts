@@ -1,7 +1,6 @@
-import { objectOr } from "../../dialects/tools/fields.js";
 import type { Capabilities } from "../../model/capabilities.js";
 import type { Occurrence } from "../../model/event.js";
-import type { JsonObject } from "../../model/json.js";
+import { type JsonObject, objectOr } from "../../model/json.js";
 import { droppedArguments } from "../../model/rewrite.js";
 import type { ToolCall } from "../../model/tool-call.js";
 import { combine, type Verdict } from "../../model/verdict.js";

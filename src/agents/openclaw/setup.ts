@@ -1,8 +1,7 @@
 import path from "node:path";
 import { parse } from "jsonc-parser";
-import { objectOr } from "../../dialects/tools/fields.js";
 import { fromJson5 } from "../../documents/json5.js";
-import type { JsonObject } from "../../model/json.js";
+import { type JsonObject, objectOr } from "../../model/json.js";
 import type { Site } from "../../model/roots.js";
 import { readText } from "../../system/store/read.js";
 import { listOf } from "../common/handlers.js";

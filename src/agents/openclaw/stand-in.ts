@@ -1,4 +1,5 @@
-import { objectOr, textsIn } from "../../dialects/tools/fields.js";
+import { textsIn } from "../../dialects/tools/fields.js";
+import { objectOr } from "../../model/json.js";
 import { handlerIn, type StandIn } from "../stand-in.js";
 import type { OpenClawHooks, OpenClawHost } from "./plugin-api.js";
 

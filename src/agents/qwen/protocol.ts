@@ -1,6 +1,5 @@
-import { objectOr } from "../../dialects/tools/fields.js";
 import type { Occurrence } from "../../model/event.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import type { Verdict } from "../../model/verdict.js";
 import { responseText } from "../common/announce.js";
 import { joined, withResultAsRefusal } from "../common/encode.js";

@@ -62,6 +62,7 @@ class Reader {
 }
 
 export async function showLog(options: LogOptions, site: WorkingSite): Promise<void> {
+  keepHeapSmall();
   const reader = new Reader(options, site.roots, [site.project, ...(await projectsBelow(site).catch(() => []))]);
   if (options.replay) return showReplay(reader, options, site);
   if (options.follow) return follow(reader, options);
@@ -97,7 +98,6 @@ async function showReplay(reader: Reader, options: LogOptions, site: WorkingSite
   const fault = faultOf(draft);
   if (fault) throw new UserError(`the draft cannot be read.\n${fault}`);
   const warnings = [...draft.problems.map(formatProblem), ...idleAudits(draft)];
-  keepHeapSmall();
   const result = await replay(reader.read(), draft, { ...site, policy: loadPolicy(project, roots) }, options.limit);
   if (options.json) return printJson({ ...result, warnings });
   print(formatReplay(result));

@@ -1,10 +1,9 @@
 import fs from "node:fs";
 import { attempt, messageOf } from "../../model/errors.js";
-import type { JsonObject } from "../../model/json.js";
+import { type JsonObject, objectOr } from "../../model/json.js";
 import { namesIn, readRecord, statOf } from "../../system/store/read.js";
 import type { Damage, Diagnostic } from "../diagnostic.js";
 import type { ParsedHook } from "../hook.js";
-import { objectOr } from "../tools/fields.js";
 
 const LIMIT_MIB = 4;
 

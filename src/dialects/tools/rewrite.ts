@@ -1,6 +1,5 @@
-import type { JsonObject } from "../../model/json.js";
+import { type JsonObject, objectOr } from "../../model/json.js";
 import type { ToolAction } from "../../model/tool-call.js";
-import { objectOr } from "./fields.js";
 import { findTool, namesFor, type Role, type Tool, type ToolTable } from "./table.js";
 
 /**

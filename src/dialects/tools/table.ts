@@ -1,7 +1,7 @@
 import { formatPatch } from "../../effects/patch-text.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import type { Shell, TextEdit, ToolAction } from "../../model/tool-call.js";
-import { objectOr, requireString } from "./fields.js";
+import { requireString } from "./fields.js";
 
 export type Role = "command" | "workdir" | "path" | "content" | "pattern" | "glob" | "patch" | "oldText" | "newText";
 

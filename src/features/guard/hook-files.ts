@@ -1,6 +1,6 @@
 import { AGENTS } from "../../agents/registry.js";
-import { objectOr } from "../../dialects/tools/fields.js";
 import { childOf } from "../../effects/paths.js";
+import { objectOr } from "../../model/json.js";
 import type { Site } from "../../model/roots.js";
 import { POLICY_FILE } from "../../system/store/project.js";
 import { readRecord, statOf } from "../../system/store/read.js";

@@ -1,6 +1,5 @@
-import { objectOr } from "../../dialects/tools/fields.js";
 import { fromHome, resolved, slashed } from "../../effects/paths.js";
-import { asString } from "../../model/json.js";
+import { asString, objectOr } from "../../model/json.js";
 import type { PolicySite } from "../feature.js";
 import { commandEntries, handlersIn, scriptsAmong, wordsOf } from "../policy-commands.js";
 

@@ -1,4 +1,4 @@
-import { objectOr } from "../../dialects/tools/fields.js";
+import { objectOr } from "../../model/json.js";
 import type { FromLayer } from "../../policy/policy.js";
 import { itemsIn, listSection, type Section } from "../../policy/section.js";
 import type { Feature } from "../feature.js";

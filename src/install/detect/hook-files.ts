@@ -1,9 +1,9 @@
 import path from "node:path";
 import { AGENT_NAMES } from "../../agents/registry.js";
 import { DEFAULT_PLUGIN_HOOKS } from "../../dialects/config/plugin-manifest.js";
-import { objectOr } from "../../dialects/tools/fields.js";
 import { readEssence } from "../../features/hooks/hook-files.js";
 import { messageOf } from "../../model/errors.js";
+import { objectOr } from "../../model/json.js";
 import { setupOf } from "../installations.js";
 import type { Detection } from "./detect.js";
 import type { Proposal } from "./proposal.js";

@@ -1,8 +1,7 @@
 import type { Protocol } from "../../agents/protocol.js";
 import { HOOK_TOOL, SCOPE_ARGUMENT } from "../../agents/resident.js";
-import { objectOr } from "../../dialects/tools/fields.js";
 import { messageOf } from "../../model/errors.js";
-import { asString, type JsonObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import { type RespondOptions, respond } from "../respond.js";
 import { isMemoryTool } from "./memory-tools.js";
 

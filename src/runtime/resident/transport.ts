@@ -1,7 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { deserializeMessage, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/server";
-import { objectOr } from "../../dialects/tools/fields.js";
-import type { JsonObject } from "../../model/json.js";
+import { type JsonObject, objectOr } from "../../model/json.js";
 
 const NEWLINE = 10;
 const PARSE_ERROR = -32700;

@@ -1,6 +1,6 @@
 import type { Speech } from "../../../dialects/speech.js";
-import { objectOr, textsIn } from "../../../dialects/tools/fields.js";
-import type { JsonObject } from "../../../model/json.js";
+import { textsIn } from "../../../dialects/tools/fields.js";
+import { type JsonObject, objectOr } from "../../../model/json.js";
 import { commonInputOf, responseText } from "../../common/announce.js";
 import { claudeCodeParts } from "./forms.js";
 import { transcriptOf } from "./transcript.js";

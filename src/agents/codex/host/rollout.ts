@@ -1,8 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { objectOr } from "../../../dialects/tools/fields.js";
 import { attempt } from "../../../model/errors.js";
 import type { EventOf } from "../../../model/event.js";
-import { parseObject } from "../../../model/json.js";
+import { objectOr, parseObject } from "../../../model/json.js";
 import { readTail } from "../../../system/store/tail.js";
 
 /** The record holds the command's output, and those of parallel commands may follow it. */
