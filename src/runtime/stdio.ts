@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { codeOf } from "../model/errors.js";
+import { pause } from "../system/process/pause.js";
 
 // process.stdin and process.stdout would each add a fifth to Node's start-up, so the descriptors are used directly.
 
@@ -32,7 +33,7 @@ function whenReady(transfer: () => number): number {
       // Windows reports a closed pipe as an error.
       if (codeOf(error) === "EOF") return 0;
       if (codeOf(error) !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      pause(1);
     }
   }
 }

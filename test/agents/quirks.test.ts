@@ -1,8 +1,11 @@
 // What is particular to one agent.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { asFeedback } from "../../src/agents/common/turn.js";
+import { lastReplyIn } from "../../src/agents/copilot/last-reply.js";
 import { parsePatch } from "../../src/effects/patch.js";
 import { FEATURES } from "../../src/features/registry.js";
 import { connect } from "../../src/runtime/plugin.js";
@@ -257,4 +260,19 @@ describe("hermes", () => {
 test("an agent that loads a plugin is told so when it runs the command", async () => {
   const { code, stderr } = await sandbox().hook("dsh", {});
   expect([code, stderr]).toEqual([2, expect.stringContaining("hookline install --agent dsh")]);
+});
+
+test("copilot: a stop waits for the log to catch up, so that an earlier reply is not taken for the last", async () => {
+  const line = (type: string, timestamp: string, data = {}) => `${JSON.stringify({ type, data, timestamp })}\n`;
+  const [before, now] = ["2026-01-01T10:00:00.000Z", "2026-01-01T10:00:05.000Z"];
+  const box = sandbox({
+    "events.jsonl": line("assistant.message", before, { content: "Earlier." }) + line("hook.start", before),
+    late: line("assistant.message", now, { content: "Last." }) + line("hook.start", now),
+  });
+  const script = 'setTimeout(() => fs.appendFileSync("events.jsonl", fs.readFileSync("late")), 100)';
+  const writer = spawn(process.execPath, ["-e", script], { cwd: box.project });
+  const stop = { transcript_path: path.join(box.project, "events.jsonl"), timestamp: now };
+  expect(lastReplyIn(stop)).toBe("Last.");
+  await once(writer, "close");
+  expect(lastReplyIn({ ...stop, timestamp: "2026-01-01T10:00:09.000Z" })).toBeUndefined();
 });

@@ -1,6 +1,5 @@
 // Plays a move through a protocol and the runtime, and reads the answer by that agent's rules.
 
-import { readCommonAnswer } from "../../src/agents/common/reception.js";
 import { readCopilotAnswer } from "../../src/agents/copilot/player.js";
 import { readCursorAnswer } from "../../src/agents/cursor/player.js";
 import { dshStandIn } from "../../src/agents/dsh/stand-in.js";
@@ -10,6 +9,7 @@ import { type NativeMove, type Reception, SILENCE } from "../../src/agents/move.
 import { openclawStandIn } from "../../src/agents/openclaw/stand-in.js";
 import { opencodeStandIn } from "../../src/agents/opencode/stand-in.js";
 import { standIn as piStandIn } from "../../src/agents/pi/stand-in.js";
+import { readQwenAnswer } from "../../src/agents/qwen/player.js";
 import { commandProtocolOf } from "../../src/agents/registry.js";
 import { connect } from "../../src/runtime/plugin.js";
 import { respond } from "../../src/runtime/respond.js";
@@ -33,7 +33,7 @@ const READERS = {
   gemini: readGeminiAnswer,
   hermes: readHermesAnswer,
   copilot: readCopilotAnswer,
-  qwen: readCommonAnswer,
+  qwen: readQwenAnswer,
   cursor: readCursorAnswer,
 };
 

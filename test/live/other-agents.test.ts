@@ -97,7 +97,8 @@ for (const agent of ["opencode", "dsh", "openclaw", "gemini", "copilot", "pi", "
       await box.hookline(["uninstall", "--agent", agent]);
       const { told } = await run(box, { prompts: [PROMPT], steps: WORK });
       expect(traces(box)).toEqual({
-        changed: true,
+        // Copilot CLI's tool does not write over a file.
+        changed: agent !== "copilot",
         created: true,
         deleted: true,
         released: true,
@@ -177,34 +178,5 @@ for (const [agent, tool, folder] of [
     const box = await installedProject({ "hookline.toml": policy, "answer.json": answer, "sub/a.txt": "" }, { agent });
     await DRIVERS[agent](box, { steps: [{ tool, input: { ...kept, [folder]: path.join(box.project, "sub") } }] });
     expect(["made", "sub/made"].map(box.exists)).toEqual([true, false]);
-  });
-}
-
-for (const agent of ["copilot", "pi", "qwen"]) {
-  describe.runIf(canRun(agent))(agent, () => {
-    const hookOn = (event: string) => `[[hook]]\nevent = "${event}"\ncommand = "cat answer.json"\n`;
-    const answering = (event: string, answer: object) =>
-      installedProject({ "hookline.toml": hookOn(event), "answer.json": answer }, { agent });
-
-    test("a changed call is made or, where that cannot be, refused with what to send", async () => {
-      const updatedInput = { command: "touch changed", description: "Make a file." };
-      const box = await answering("PreToolUse", { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput } });
-      const { calls } = await DRIVERS[agent](box, { steps: [{ shell: "touch original" }] });
-      expect(["original", "changed"].map(box.exists)).toEqual([false, agent !== "qwen"]);
-      expect(calls[0].told.includes("Repeat the call")).toBe(agent === "qwen");
-    });
-
-    test("a refused prompt does not reach the model", async () => {
-      const box = await answering("UserPromptSubmit", { decision: "block", reason: "Hookline's test says no." });
-      const { requests, notices } = await DRIVERS[agent](box, { prompts: ["Hello, zebrafish."] });
-      expect(requests.filter(({ kind }) => kind === "main")).toEqual([]);
-      expect(notices.join()).toContain("test says no");
-    });
-
-    test("a turn that dies of an error is heard of", async () => {
-      const box = await installedProject({ "hookline.toml": '[notify]\ncommand = "true"\n' }, { agent });
-      await DRIVERS[agent](box, { steps: Array(5).fill({ fail: 400 }) });
-      expect((await box.hookline(["log"])).stdout.match(/Stop\w*/g)).toEqual(["StopFailure"]);
-    });
   });
 }

@@ -1,12 +1,10 @@
 // Under Claude Code's names for events, Copilot CLI sends most of Claude Code's fields, in its own files too.
-import { attempt } from "../../model/errors.js";
 import type { Occurrence } from "../../model/event.js";
-import { asString, type JsonObject, objectOr, parseObject } from "../../model/json.js";
+import { asString, type JsonObject, objectOr } from "../../model/json.js";
 import type { ToolCall } from "../../model/tool-call.js";
-import { readTail } from "../../system/store/tail.js";
 import { isFeedback } from "../common/turn.js";
+import { lastReplyIn } from "./last-reply.js";
 
-const TAIL_BYTES = 1024 * 1024;
 const FAILED_EXIT = /with exit code -?[1-9]\d*>\s*$/;
 
 export function usualPayload(payload: JsonObject): JsonObject {
@@ -37,18 +35,7 @@ export function occurrenceOf(name: string, payload: JsonObject, callOf: () => To
       const [call, response] = [callOf(), payload.tool_response];
       return { type: name, call, response, failed: call.kind === "shell" && FAILED_EXIT.test(String(response)) };
     }
-    case "ErrorOccurred": {
-      const error = asString(objectOr(payload.error).message) ?? "";
-      return payload.recoverable === false && !inSubagent ? { type: "StopFailure", error } : { type: "Other" };
-    }
     default:
       return undefined;
   }
-}
-
-/** A stop does not bring the model's last words. Without them, a notification is only shorter. */
-function lastReplyIn({ transcript_path: file }: JsonObject): unknown {
-  const lines = (typeof file === "string" && attempt(() => readTail(file, TAIL_BYTES))?.split("\n")) || [];
-  const line = lines.findLast((each) => each.startsWith('{"type":"assistant.message"'));
-  return objectOr(parseObject(line ?? "")?.data).content;
 }

@@ -19,8 +19,11 @@ export const copilot: Protocol = {
     if (!("call" in event) || (event.call.kind !== "search" && event.call.kind !== "list")) return event;
     return { ...event, call: { ...event.call, path: searchedBy(event.call)[0] ?? "." } };
   },
-  /** A search of several paths is judged for each. */
   unfold(event) {
+    // `ErrorOccurred` calls every failure of the model recoverable, the last one too.
+    if (event.type === "SessionEnd" && event.payload.reason === "error")
+      return [{ ...event, type: "StopFailure", error: "" }, event];
+    // A search of several paths is judged for each.
     if (event.type !== "PreToolUse" || event.call.kind !== "search") return [event];
     const { call } = event;
     return [

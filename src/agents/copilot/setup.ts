@@ -14,7 +14,7 @@ import { facts, HOOKS_FILE, PROJECT_SETTINGS } from "./facts.js";
 const COMMAND = hookCommand(facts.name, "project");
 
 /** Under these names, which are Claude Code's, a payload is the same as through Claude Code's files. */
-const EVENT_NAMES = { ...WITH_FAILURES, StopFailure: ["ErrorOccurred"] };
+const EVENT_NAMES = { ...WITH_FAILURES, StopFailure: ["SessionEnd"] };
 
 export const setup: AgentSetup = {
   scopes: ["project", "user"],
@@ -22,6 +22,7 @@ export const setup: AgentSetup = {
   versions: { oldest: "1.0.102", asks: ["copilot", "--version"] },
   homeVariables: ["COPILOT_HOME"],
   caveats: {
+    failure: "A turn that dies of an error brings a notification only from `copilot -p`.",
     masking: "The message of a tool that ends in an error cannot be changed: a secret in it is not masked.",
     compaction: "It announces the start of a compaction but not the end, so memory is restored with your next prompt.",
   },

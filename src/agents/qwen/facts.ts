@@ -28,7 +28,8 @@ export const facts: AgentFacts<"qwen"> = {
     events: [...TURN_EVENTS, "StopFailure", "Notification", "SessionEnd"],
     deny: ["UserPromptSubmit", "PreToolUse", "PermissionRequest", "SubagentStop", "Stop"],
     context: ["SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"],
-    notices: ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
+    // `systemMessage` is documented for every event, but reaches only the debug log from the others.
+    notices: ["Stop"],
     contextLimit: 10_000,
     ask: true,
     approve: true,

@@ -1,6 +1,8 @@
+import type { JsonObject } from "../../model/json.js";
 import { commandPlayer } from "../../scenarios/players/command.js";
 import { announce } from "../common/announce.js";
 import { readCommonAnswer } from "../common/reception.js";
+import type { NativeMove, Reception } from "../move.js";
 import { facts } from "./facts.js";
 import { compileMatcher } from "./matcher.js";
 import { LEAST_MILLISECONDS, setup } from "./setup.js";
@@ -18,5 +20,9 @@ export const player = commandPlayer({
     return { command: handler.command, timeoutMs: timeout < LEAST_MILLISECONDS ? timeout * 1000 : timeout };
   },
   variablesAt: ({ cwd }) => ({ QWEN_PROJECT_DIR: cwd, GEMINI_PROJECT_DIR: cwd, CLAUDE_PROJECT_DIR: cwd }),
-  read: readCommonAnswer,
+  read: readQwenAnswer,
 });
+
+export function readQwenAnswer(type: NativeMove["type"], answer: JsonObject): Reception {
+  return { ...readCommonAnswer(type, answer), ...(type !== "stop" && { notices: [] }) };
+}

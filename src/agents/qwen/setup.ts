@@ -25,7 +25,11 @@ export const setup: AgentSetup = {
   tested: "live",
   versions: { oldest: "0.24.4", asks: ["qwen", "--version"] },
   homeVariables: ["QWEN_HOME"],
-  caveats: { masking: "The output of a command or tool that fails cannot be changed: a secret in it is not masked." },
+  caveats: {
+    masking: "The output of a command or tool that fails cannot be changed: a secret in it is not masked.",
+    failure: "`qwen -p` does not announce a turn that dies of an error, so that brings no notification.",
+    notices: "It shows a hook's message only when a turn ends, and `qwen -p` does not say why a prompt was refused.",
+  },
   signs: (site) => ({
     programs: ["qwen"],
     paths: [path.join(site.project.root, ".qwen"), path.join(site.project.root, "QWEN.md"), settingsFile(site, "user")],
@@ -55,15 +59,15 @@ function handlerFor(event: EventType, request: SetupRequest): JsonObject {
 /** One line for bash and cmd.exe. Any code but 2 lets a call through, and so does 2 with nothing on stderr. */
 function commandFor(event: EventType, { scope, flags }: SetupRequest): string {
   const command = hookCommand(facts.name, scope);
-  if (event === "SessionStart") return `${command} || echo '${JSON.stringify({ systemMessage: MISSING_WARNING })}'`;
+  if (event === "Stop") return `${command} || echo '${JSON.stringify({ systemMessage: MISSING_WARNING })}'`;
   return event === "PreToolUse" && flags.require ? `${command} || (echo ${MISSING_REFUSAL} 1>&2 && exit 2)` : command;
 }
 
 function obstacle(request: SetupRequest): string | undefined {
-  const { env, flags } = request;
+  const { env } = request;
   const variable = variableSet(facts.title, ["QWEN_CODE_SAFE_MODE", "QWEN_CODE_SIMPLE"], env);
   if (variable) return variable;
-  if (flags.require && shellIn(env) === "powershell" && !/pwsh/i.test(env.ComSpec ?? ""))
-    return "ComSpec names Windows PowerShell, which cannot run the entry that --require writes. Set it to cmd.exe or pwsh.exe.";
+  if (shellIn(env) === "powershell" && !/pwsh/i.test(env.ComSpec ?? ""))
+    return "ComSpec names Windows PowerShell, which cannot run Hookline's entries. Set it to cmd.exe or pwsh.exe.";
   return allHooksDisabled(facts.title, [settingsFile(request, "project"), settingsFile(request, "user")]);
 }

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type LockOptions, lock, lockSync } from "proper-lockfile";
 import { attempt, codeOf } from "../../model/errors.js";
+import { pause } from "../process/pause.js";
 import { makePrivateFolder } from "./private.js";
 import { statOf } from "./read.js";
 
@@ -28,7 +29,7 @@ export function withLockSync(file: string, work: () => void): void {
       release = lockNow(file, prepareLock(file));
     } catch (error) {
       if (codeOf(error) !== "ELOCKED" || left === 0) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRIES.maxTimeout);
+      pause(RETRIES.maxTimeout);
     }
   }
   try {

@@ -83,7 +83,7 @@ export async function runTurn(
   agent.child.stdin.end();
   const [stdout, code] = await Promise.all([text(agent.child.stdout), agent.closed]);
   const output = `${agent.stderr()}\n${stdout}`;
-  if (model.requests.length === 0 && !output.includes("Hookline"))
+  if (model.requests.length === 0 && code !== 0 && !output.includes("Hookline"))
     throw new Error(`The agent exited ${code}: ${output}`);
   return {
     calls: model.calls().map((call) => ({
