@@ -24,6 +24,7 @@ export async function runStandIn(script: StandInScript, options: Pick<RunOptions
   const result = await runProcess(process.execPath, [program], {
     ...options,
     cwd: script.cwd,
+    endsWithUs: true,
     stdin: JSON.stringify(script),
   });
   return { result, answer: parseObject(result.stdout.trim().split("\n").at(-1) ?? "") as Performance | undefined };

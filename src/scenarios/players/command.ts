@@ -42,7 +42,13 @@ export function commandPlayer(rules: CommandRules): EntryPlayer {
     if (obstacle) return { kind: "disabled", why: obstacle };
 
     const { command, timeoutMs } = rules.runOf(handler);
-    const options = { cwd: site.cwd, env: { ...site.env, ...rules.variablesAt(site) }, signal, timeoutMs };
+    const options = {
+      cwd: site.cwd,
+      env: { ...site.env, ...rules.variablesAt(site) },
+      signal,
+      timeoutMs,
+      endsWithUs: true,
+    };
     const stdin = JSON.stringify(rules.announce(move, { sessionId, cwd: site.cwd }));
     const shell = process.platform === "win32" ? (rules.setup.windowsShell?.(site.env) ?? "cmd.exe") : "bash";
     const result = await runInShell(shell, String(command), { ...options, stdin });

@@ -23,11 +23,10 @@ export function groupsUnder(groups: readonly number[]): number[] {
   return [...found].filter((group) => group > 1);
 }
 
-/** The same for a shell, which prints each as an argument for `kill`. */
-export function groupsUnderScript(leader: number): string {
-  const climb = `for (p in up) { q = p; while (q > 1 && q != ${leader}) q = up[q] + 0; if (q == ${leader}) print "-" group[p] }`;
-  return `ps -A -o pid= -o ppid= -o pgid= | awk '{ up[$1] = $2; group[$1] = $3 } END { ${climb} }'`;
-}
+/** The same for a shell, which prints each group under `$leader` as an argument for `kill`. */
+export const GROUPS_UNDER_LEADER = `ps -A -o pid= -o ppid= -o pgid= | awk -v leader="$leader" '
+  { up[$1] = $2; group[$1] = $3 }
+  END { for (p in up) { q = p + 0; while (q > 1 && q != leader) q = up[q] + 0; if (q == leader) print "-" group[p] } }'`;
 
 /** This process and those that it descends from. */
 export function ownLineage(): Set<number> {

@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../../model/errors.js";
-import { groupsUnder, groupsUnderScript } from "./descendants.js";
+import { GROUPS_UNDER_LEADER, groupsUnder } from "./descendants.js";
 
 /** A process that ignores SIGKILL for this long is stuck in the kernel, and is not waited for. */
 const REAP_MS = 2000;
@@ -27,20 +27,29 @@ export async function killTree(child: ChildProcess, graceMs: number, isWhole = f
   await exitOf(child, REAP_MS);
 }
 
+export interface Tether {
+  hold(child: ChildProcess): void;
+  release(): void;
+}
+
 /**
  * A child that leads its own group would outlive a hook that the agent kills. A watcher ends it whole if its pipe from
- * us closes without a line. Gives the function that sends that line.
+ * us closes before the release. Start it before the child, so that the child never runs unwatched while it starts.
  */
-export function tieToUs({ pid }: ChildProcess): (() => void) | undefined {
-  if (pid === undefined || process.platform === "win32") return undefined;
-  const watcher = spawn("/bin/sh", ["-c", `read -r _ || kill -9 -${pid} $(${groupsUnderScript(pid)})`], {
+export function startTether(): Tether | undefined {
+  if (process.platform === "win32") return undefined;
+  const script = `read -r leader && [ -n "$leader" ] && { read -r _ || kill -9 -$leader $(${GROUPS_UNDER_LEADER}); }`;
+  const watcher = spawn("/bin/sh", ["-c", script], {
     cwd: "/",
     env: {},
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
   watcher.on("error", () => {}).stdin?.on("error", () => {});
-  return () => void watcher.stdin?.end("\n");
+  return {
+    hold: ({ pid }) => void (pid && watcher.stdin?.write(`${pid}\n`)),
+    release: () => void watcher.stdin?.end("\n"),
+  };
 }
 
 function signalGroup(leader: number, signal: NodeJS.Signals): void {

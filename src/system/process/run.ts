@@ -5,7 +5,7 @@ import type { Readable } from "node:stream";
 import { codeOf, messageOf } from "../../model/errors.js";
 import type { Environment } from "../../model/roots.js";
 import { LONGEST_TIMER_MS } from "../../model/timers.js";
-import { killTree, tieToUs } from "./kill.js";
+import { killTree, startTether } from "./kill.js";
 import { searchPath } from "./search-path.js";
 
 export interface RunOptions {
@@ -52,6 +52,7 @@ export function runProcess(program: string, args: readonly string[], options: Ru
   const unstarted = (ending: Ending) => Promise.resolve({ ending, stdout: "", stderr: "", durationMs: 0 });
   if (options.signal?.aborted) return unstarted({ kind: "aborted" });
 
+  const tether = options.endsWithUs ? startTether() : undefined;
   let child: ChildProcess;
   try {
     child = spawn(located(program, options.env), args, {
@@ -62,7 +63,9 @@ export function runProcess(program: string, args: readonly string[], options: Ru
       windowsHide: true,
       windowsVerbatimArguments: options.verbatimArguments,
     });
+    tether?.hold(child);
   } catch (error) {
+    tether?.release();
     return unstarted(notStarted(error));
   }
 
@@ -74,12 +77,11 @@ export function runProcess(program: string, args: readonly string[], options: Ru
     const stderr = capture(child.stderr, options, () => cut("overflow"));
     const deadline = setTimeout(() => cut("timeout"), Math.min(options.timeoutMs, LONGEST_TIMER_MS));
     const abort = () => cut("aborted");
-    const untie = options.endsWithUs ? tieToUs(child) : undefined;
 
     function finish(): void {
       clearTimeout(deadline);
       clearTimeout(drain);
-      untie?.();
+      tether?.release();
       options.signal?.removeEventListener("abort", abort);
       child.removeAllListeners("close");
       for (const stream of child.stdio ?? []) stream?.destroy();
