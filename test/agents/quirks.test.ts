@@ -1,9 +1,11 @@
 // What is particular to one agent.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { unfitShell } from "../../src/agents/claude-code/shell.js";
 import { asFeedback } from "../../src/agents/common/turn.js";
 import { lastReplyIn } from "../../src/agents/copilot/last-reply.js";
 import { parsePatch } from "../../src/effects/patch.js";
@@ -275,4 +277,14 @@ test("copilot: a stop waits for the log to catch up, so that an earlier reply is
   expect(lastReplyIn(stop)).toBe("Last.");
   await once(writer, "close");
   expect(lastReplyIn({ ...stop, timestamp: "2026-01-01T10:00:09.000Z" })).toBeUndefined();
+});
+
+test.skipIf(process.platform === "win32").each([
+  [{ "bin/powershell.exe": "" }, true],
+  [{ "bin/pwsh.exe": "" }, false],
+  [{ "bin/git.exe": "", "bin/bash.exe": "" }, false],
+])("claude-code: on Windows with %j, the user is told that its shell is unfit: %s", (files, isTold) => {
+  const env = { PATH: path.join(sandbox(files).project, "bin") };
+  expect(unfitShell(env, "win32") !== undefined).toBe(isTold);
+  expect(unfitShell(env, "linux")).toBeUndefined();
 });

@@ -29,7 +29,7 @@ import {
   projectServerPlans,
   userServerPlan,
 } from "./resident.js";
-import { windowsBash } from "./shell.js";
+import { unfitShell, windowsBash } from "./shell.js";
 
 const LONGEST_SESSION_END_SECONDS = 60;
 const DROP_IN = "managed-settings.d/hookline.json";
@@ -84,7 +84,7 @@ export const claudeCodeSetup: AgentSetup = {
   },
   windowsShell: (env) => windowsBash(env) ?? findPowerShell(env),
   probe: (request) => entryProbe("claude-code", request, commandFor("PreToolUse", "PreToolUse", request)),
-  obstacle,
+  obstacle: (request) => unfitShell(request.env) ?? switchIn(request),
   leftToDo: ({ scope, project }) =>
     scope === "project" && findCheckout(project.root) !== project.root
       ? [
@@ -94,7 +94,7 @@ export const claudeCodeSetup: AgentSetup = {
 };
 
 /** The user's settings can set these variables, and a project's cannot. Neither reaches the administrator's hooks. */
-function obstacle(request: SetupRequest): string | undefined {
+function switchIn(request: SetupRequest): string | undefined {
   if (request.scope === "system") return undefined;
   const file = path.join(claudeCodeHome(request), "settings.json");
   const names = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
