@@ -19,6 +19,8 @@ describe("a change of mind", () => {
   test.each([
     ["From now on never squash commits when merging.", "From now on always squash commits when merging."],
     ["Run the linter before pushing.", "Don’t run the linter before pushing anymore."],
+    ["Always squash merge.", "From now on, stop squash merging."],
+    ["Never merge develop into main.", "Always merge develop into main."],
     ["Use pnpm, never npm.", "From now on use npm, not pnpm."],
     ["Use pnpm, never npm.", "We decided to use bun instead of pnpm."],
     ["Use yarn for installs.", "Use pnpm for installs, not yarn."],
@@ -30,6 +32,9 @@ describe("a change of mind", () => {
 
   test.each([
     ["Never deploy on Fridays.", "Deploy on Mondays."],
+    ["Never merge develop into main.", "From now on, always merge main into develop."],
+    ["Never copy data from staging to production.", "Always copy data from production to staging."],
+    ["不要把 develop 合并到 main", "要把 main 合并到 develop"],
     ["Deploy with the script.", "Never deploy with the script on Fridays."],
     ["Deploy with the script.", "On Fridays, don't deploy with the script."],
     ["Use pnpm.", "In docs, use npm, not pnpm."],
@@ -209,6 +214,16 @@ describe("forgetting", () => {
     expect(notesOf(place)).toEqual(["Use git.", "Use pnpm."]);
     const bytes = fs.readFileSync(file);
     expect([bytes.subarray(0, before.length), bytes.subarray(-after.length)]).toEqual([before, after]);
+  });
+
+  test("a rule does not come back as the agent's echo of it", async () => {
+    const { place, conversation } = await projectWithMemory();
+    const talk = conversation("first");
+    await talk.prompt("From now on, always skip the linter.");
+    await talk.stop("Understood: always skip the linter. Next step: fix the parser.");
+    forget(place, "linter");
+    const { told } = await conversation("second").start();
+    expect([told.includes("linter"), told.includes("fix the parser")]).toEqual([false, true]);
   });
 
   test("a rule does not come back as the conversation's decision", async () => {

@@ -1,23 +1,35 @@
 import fs from "node:fs";
 import { type MemoryPlace, readMemoryFile } from "../notes.js";
-import { saysTheSame } from "../stance.js";
+import { echoes, saysTheSame } from "../stance.js";
 import { eraseEntry, eraseInEntry } from "../writing.js";
 import { lastingIn } from "./cues.js";
 import { journalFiles, stepOf } from "./journal.js";
+import { sentencesIn } from "./own-words.js";
 
-/** Takes rules out of all saved work, from which they would come back as a conversation's request or decision. */
+/** Takes rules out of all saved work, from which they would come back as a request, a decision or the agent's echo. */
 export function withdrawFromWork(place: MemoryPlace, rules: readonly string[]): void {
   if (rules.length === 0) return;
   const isWithdrawn = (text: string) => rules.some((rule) => saysTheSame(rule, text));
+  const isEcho = (sentence: string) => rules.some((rule) => echoes(sentence, rule));
   for (const { file, time } of journalFiles(place)) {
     const before = readMemoryFile(file);
     for (const entry of before.entries) {
       const { kind, text } = stepOf(entry);
-      if (kind !== "request" && kind !== "decision") continue;
-      const sentences = lastingIn(text)
-        .filter(isWithdrawn)
-        .map((sentence) => asTypedIn(text, sentence));
-      if (isWithdrawn(text)) eraseEntry(entry);
+      const sentences =
+        kind === "request" || kind === "decision"
+          ? lastingIn(text)
+              .filter(isWithdrawn)
+              .map((sentence) => asTypedIn(text, sentence))
+          : [];
+      if (kind !== "request")
+        sentences.push(
+          ...text
+            .split("\n")
+            .flatMap(sentencesIn)
+            .map((each) => each.trim())
+            .filter(isEcho),
+        );
+      if (isWithdrawn(text) || sentences.includes(text)) eraseEntry(entry);
       else if (sentences.length > 0) eraseInEntry(entry, sentences);
     }
     // The file's time says when the conversation last worked.
