@@ -13,7 +13,7 @@ export const HISTORY_IS_OFF = "The history is off: `enabled = false` under [hist
 export function formatTurns(turns: readonly TurnReport[], total: number, { policy, project }: PolicySite): string {
   const off = policy.history?.enabled === false && HISTORY_IS_OFF;
   if (total === 0) return off || "No agent has worked here yet. If one has, run `hookline doctor`.";
-  const older = total > turns.length ? `${total - turns.length} older turns: add --limit ${total}. ` : "";
+  const older = total > turns.length ? `${total - turns.length} more: add --limit ${total}. ` : "";
   return paragraphs(
     ...turns.map((turn) => summaryOf(turn, project.root, MOST_FILES_LISTED)),
     paint("dim", `${older}\`hookline history ID\` shows a diff, and \`hookline undo ID\` takes it back.`),

@@ -124,6 +124,6 @@ async function assessCommand(
     const rest = olderOnes(older, "failure");
     const heading = older > 0 ? `${summary}. Apart from ${rest}, which you may leave, this is new` : summary;
     if (hasNew) assessment.shortfalls.push({ heading, summary, output, retries });
-    else if (older > 0) assessment.old.push(`${summary}, for ${rest} from before this turn`);
+    else if (older > 0) assessment.old.push(`${summary}, for ${rest} that this turn's edits did not cause`);
   }
 }

@@ -7,6 +7,7 @@ import { ProtectedPaths } from "../guard/protected-paths.js";
 import { isOn } from "../guard/switches.js";
 import type { Store } from "./store/store.js";
 import { nameInMessage } from "./tree/names.js";
+import { makesCommit } from "./tree/reflog.js";
 import { append } from "./turns/journal.js";
 import { type Change, isOfFolder, kindOf, readTurn, type Turn } from "./turns/turn.js";
 import { undoCommand } from "./undo/command.js";
@@ -44,7 +45,7 @@ export function reportBreaches(store: Store, id: string, site: EventSite, call?:
 function excusedCalls({ calls, headMoves }: Turn): Set<string | undefined> {
   return new Set([
     ...calls.flatMap(({ key, rule }) => (rule?.startsWith("path.") ? key : [])),
-    ...headMoves.flatMap(({ call, action }) => (action === "commit" ? [] : (call ?? []))),
+    ...headMoves.flatMap((move) => (makesCommit(move) ? [] : (move.call ?? []))),
   ]);
 }
 

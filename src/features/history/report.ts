@@ -12,6 +12,7 @@ import { maskerOver } from "./past-secrets.js";
 import { Contents } from "./store/contents.js";
 import type { Store } from "./store/store.js";
 import { pathShown, repositoryOf } from "./tree/names.js";
+import { makesCommit } from "./tree/reflog.js";
 import { contentOf } from "./tree/state.js";
 import type { Fact, RecordedCall } from "./turns/journal.js";
 import { type Change, isOfFolder, kindOf, type Turn } from "./turns/turn.js";
@@ -94,9 +95,7 @@ export function reporter(store: Store, turns: readonly Turn[], site: PolicySite)
 
 /** The commits that the turn's own calls made, oldest first, less those that it then amended. */
 export function commitsOf({ headMoves }: Turn, mask: Mask): TurnReport["commits"] {
-  const made = headMoves.filter(
-    ({ action, isCertain }) => isCertain && ["commit", "cherry-pick", "revert"].includes(action),
-  );
+  const made = headMoves.filter((move) => move.isCertain && makesCommit(move));
   const amended = new Set(made.flatMap(({ from, isAmend }) => (isAmend ? from : [])));
   return made.filter(({ to }) => !amended.has(to)).map(({ to, subject }) => ({ id: to, subject: mask(subject) }));
 }

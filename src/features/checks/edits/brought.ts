@@ -3,10 +3,11 @@ import { askGit, type GitOptions, gitList } from "../../../system/git.js";
 import { gitFolderOf } from "../../../system/store/checkout.js";
 import { statOf } from "../../../system/store/read.js";
 import type { ChangedFile, TurnSoFar } from "../../history/changes.js";
+import { makesCommit } from "../../history/tree/reflog.js";
 import { pathFrom } from "../file-names.js";
 
 /** Git writes one of these last, when it stops with other commits' changes in the working tree. */
-const UNFINISHED = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "SQUASH_MSG"];
+const UNFINISHED = ["MERGE_HEAD", "REBASE_HEAD", "SQUASH_MSG"];
 
 export type HeadMoves = TurnSoFar["headMoves"];
 
@@ -25,13 +26,13 @@ export async function ignoredByGit(files: readonly ChangedFile[], place: GitOpti
 
 /** What a pull, a merge, a switch of branches, a clone or a new worktree brought. */
 async function fromOtherCommits(files: readonly ChangedFile[], moves: HeadMoves, place: GitOptions) {
-  const movers = new Set(moves.flatMap(({ action, call }) => (action === "commit" ? [] : [call])));
+  const movers = new Set(moves.flatMap((move) => (makesCommit(move) ? [] : [move.call])));
   const suspects = files.filter(({ calls, change, root }) => {
     const isInNewCheckout = change === "added" && calls.length <= 1 && Boolean(pathFrom(root, place.cwd));
     return isInNewCheckout || (calls.length > 0 ? calls : [undefined]).every((call) => movers.has(call));
   });
   if (suspects.length === 0) return [];
-  const commits = moves.flatMap(({ action, to }) => (action === "commit" ? to : []));
+  const commits = moves.filter(makesCommit).map(({ to }) => to);
   const status = await gitList(["status", "--porcelain", "--no-renames", "--untracked-files=all"], place);
   // Of a merge, this lists only what differs from every parent.
   const committed = commits.length > 0 ? await gitList(["show", "--name-only", "--format=", ...commits], place) : [];

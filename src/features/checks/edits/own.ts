@@ -11,6 +11,7 @@ import { findCheckout } from "../../../system/store/project.js";
 import { rehearsalFolder } from "../../../system/store/roots.js";
 import type { EventSite, PolicySite } from "../../feature.js";
 import { type ChangedFile, filesChangedBy, turnSoFar } from "../../history/changes.js";
+import { makesCommit } from "../../history/tree/reflog.js";
 import { pathFrom } from "../file-names.js";
 import { liesInToolFolder } from "../tree/walk.js";
 import { broughtByGit, type HeadMoves, ignoredByGit } from "./brought.js";
@@ -91,9 +92,7 @@ async function ownAmong(all: readonly ChangedFile[], moves: HeadMoves, site: Pol
   const checkoutOf = remembering(findCheckout);
   // A worktree that lies in another is seen by both their histories, and its own knows it better.
   const byPath = new Map(all.toSorted((a, b) => a.root.length - b.root.length).map((file) => [file.path, file]));
-  const switches = new Set(
-    moves.flatMap(({ action, call, from, to }) => (action !== "commit" && from !== to && call) || []),
-  );
+  const switches = new Set(moves.flatMap((move) => (!makesCommit(move) && move.from !== move.to && move.call) || []));
   const edits: Edit[] = [];
   for (const [cwd, files] of groupBy([...byPath.values()], (file) => checkoutOf(path.dirname(file.path)) ?? "")) {
     const unnamed = files.filter((file) => !named.has(file.path) && rootOf(path.dirname(file.path)));

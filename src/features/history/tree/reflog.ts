@@ -40,6 +40,11 @@ export function movesIn(lines: string): HeadMove[] {
   });
 }
 
+/** It made a commit of its own, where another move brings commits that were there. */
+export function makesCommit({ action }: Pick<HeadMove, "action">): boolean {
+  return ["commit", "cherry-pick", "revert", "am"].includes(action);
+}
+
 export function gitFolderOver(root: string): string | undefined {
   const checkout = findCheckout(root);
   return checkout && gitFolderOf(checkout);
