@@ -598,6 +598,7 @@ test("every rule has a case here or in the tests of the command", () => {
     "unread-calls.test.ts",
     "../install/versions.test.ts",
     "../features/hooks/carry-over.test.ts",
+    "../features/notify.test.ts",
   ]
     .map((name) => fs.readFileSync(path.join(import.meta.dirname, name), "utf8"))
     .join("");

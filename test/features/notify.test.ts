@@ -251,6 +251,16 @@ describe("delivery", () => {
     expect(server.received).toHaveLength(3);
   });
 
+  test("doctor tells of a failure until a notification gets through", async () => {
+    const box = sandbox();
+    const isTold = async () => (await box.hookline(["doctor", "--json"])).stdout.includes('"notification-failed"');
+    await (await finishTurn(box, 'command = "test -e mended"'))();
+    expect(await isTold()).toBe(true);
+    box.write({ mended: "" });
+    await box.hook("claude-code", stop({ session_id: "another" }));
+    await expect.poll(isTold, { timeout: 30_000 }).toBe(false);
+  });
+
   test("a failure is logged without the token, and told once, in whichever conversation comes next", async () => {
     const server = await loopbackServer(({ url }) =>
       url === "/slack" ? { body: "<html>Sign in</html>" } : { status: 400, body: { description: "chat not found" } },

@@ -16,8 +16,9 @@ import {
 } from "../../install/installations.js";
 import { prove } from "../../install/probe.js";
 import { ageWarning, skipWarning, versionOf } from "../../install/version.js";
+import type { LogEntry } from "../../log/entry.js";
 import { logFolder } from "../../log/files.js";
-import { findInLog } from "../../log/read.js";
+import { entriesOf, findInLog } from "../../log/read.js";
 import { UserError } from "../../model/errors.js";
 import type { WorkingSite } from "../../model/roots.js";
 import { policyFiles } from "../../policy/layers.js";
@@ -110,6 +111,21 @@ const neverSeenFiring: Rule = {
   }),
 };
 
+const notificationFailed: Rule = {
+  id: "notification-failed",
+  severity: "warning",
+  summary: "The last notification was not delivered.",
+  personal: true,
+  site({ site: { project, roots } }) {
+    if (!loadPolicy(project, roots).notify) return undefined;
+    let last: LogEntry | undefined;
+    for (const entry of entriesOf(logFolder(project, roots))) if (entry.rule?.startsWith("notify.")) last = entry;
+    if (last?.rule !== "notify.failed") return undefined;
+    const fix = "Mend that channel under `[notify]`. This stays until a notification gets through.";
+    return { file: policyFiles(project, roots).project, message: last.reason ?? "", fix };
+  },
+};
+
 export const INSTALLATION_RULES = [
   notInstalled,
   installDrift,
@@ -119,6 +135,7 @@ export const INSTALLATION_RULES = [
   notCarriedOver,
   neverSeenFiring,
   callNotJudged,
+  notificationFailed,
 ];
 
 /** By default, they are about the first file that holds a part of ours. */
