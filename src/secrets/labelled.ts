@@ -16,6 +16,8 @@ const QUOTED = String.raw`'([^'\n]{1,256})(?=')|\\?"([^"\\\n]{1,256})(?=\\?")`;
 const VALUE = `(?:${QUOTED}|["']?(${WORD}{3,}))`;
 /** The rest of one command, which may go on over continued lines. */
 const ARGUMENTS = String.raw`\w{0,8}\b(?:\\\r?\n|[^\n|;]){0,300}?\s`;
+/** A command that reads one from its standard input. */
+const TAKES_A_SECRET = "--password-stdin|--with-token|secrets? (?:set|put|create)|env add|sudo -S";
 
 /** Code, such as `readToken()` or `config.token`, and words that describe a credential, such as `sha256-hashed`. */
 const DESCRIPTION =
@@ -85,4 +87,21 @@ export const LABELLED: readonly Detector[] = [
     "(?:-p|--password) (?!\\d+:\\d)",
   ),
   onCommandLine(["redis-cli", "valkey-cli"], "(?:-a|--pass) "),
+  onCommandLine(["secret set", "secrets set"], "(?:-b|--body|--value)[ =]"),
+  onCommandLine(["secretsmanager"], "--secret-string[ =]"),
+  onCommandLine(["create secret"], String.raw`--from-literal[ =]["']?[\w.-]{1,64}=`),
+  onCommandLine(
+    ["configure set", "config set", "env:set"],
+    String.raw`[\w./:-]{0,128}(?:[sS]ecret_access_key|[tT]oken|[pP]assword|TOKEN|PASSWORD|SECRET|_KEY) (?!-)`,
+  ),
+  {
+    kind: "a password on a command line",
+    starts: ["echo ", "printf "],
+    before: /\b/,
+    rest: new RegExp(
+      String.raw`(?:-n |["']?%s(?:\\n)?["']? )?(?:${QUOTED}|([^\s"'|]{3,256}))(?=["']? {0,4}\|[^\n|;&]{0,300}?(?:${TAKES_A_SECRET}))`,
+    ),
+    accepts: isNoStandIn,
+  },
+  onCommandLine(["password-stdin", "with-token"], "<<< ?"),
 ];
