@@ -1,4 +1,5 @@
 // Judges the logged calls again under a draft policy. Nothing is run, stored or trusted.
+
 import { mcpActionOf } from "../agents/common/tools.js";
 import type { PolicySite } from "../features/feature.js";
 import { auditedIn } from "../features/guard/audit.js";
@@ -6,6 +7,7 @@ import { judge } from "../features/guard/judge.js";
 import { hasAudits } from "../features/guard/own-rules.js";
 import { RULES } from "../features/guard/rules.js";
 import { guardSection } from "../features/guard/section.js";
+import { isOn } from "../features/guard/switches.js";
 import type { LogEntry, LoggedCall } from "../log/entry.js";
 import { stoppedIn } from "../log/stopped.js";
 import { parseObject } from "../model/json.js";
@@ -65,6 +67,7 @@ export async function replay(
     const [before, after] = [loggedTreatment(entry), await underDraft(call, branch)];
     const isStopped = after.outcome === "deny" || after.outcome === "ask";
     if (before.outcome === after.outcome || (before.outcome === "lifted" && isStopped)) continue;
+    if (after.outcome === "pass" && restsOnUnloggedText(call, before.rule, draft)) continue;
     // If the very policy that judged it then now agrees with the draft, what has changed is the project's files.
     if (entry.policy === site.policy.digest && (await underPresent(call, branch)).outcome === after.outcome) continue;
 
@@ -77,6 +80,11 @@ export async function replay(
     if (changes.size > Math.max(limit, MOST_REMEMBERED)) changes.delete(oldest);
   }
   return { ...counts, changes: [...changes.values()].slice(Math.max(0, changes.size - limit)) };
+}
+
+/** The log holds neither what a tool searched for nor what it wrote, so such a refusal stands while its rule is on. */
+function restsOnUnloggedText({ kind }: LoggedCall, rule: string | undefined, draft: Policy): boolean {
+  return kind !== "shell" && (rule === "secret.search" || rule === "secret.placeholder") && isOn(rule, draft);
 }
 
 /** What the guard alone said. Another feature's refusal is no part of a replay. */

@@ -60,6 +60,19 @@ test("an audited rule is logged, and decides nothing", async () => {
   expect(JSON.parse(shown.stdout).entries).toHaveLength(1);
 });
 
+test("a replay does not take a refused search for a loosening, and needs the draft's bases", async () => {
+  const box = sandbox({ "app/.env": "API_KEY=Zq7xK2mPv9Lw4Rt8\n", "app/a.ts": "", "app/b.ts": "" });
+  await trustPolicy(box, QUIET);
+  const tool_input = { pattern: "API_KEY", path: "app", output_mode: "content" };
+  await send(box, { ...shellCall(""), tool_name: "Grep", tool_input });
+  await trustPolicy(box, QUIET + rule("no-apply", "terraform apply", "deny"));
+  box.write({ "off.toml": '[guard]\ndisable = ["secret.search"]\n', "based.toml": 'extends = "./gone.toml"\n' });
+  const replay = (...file: string[]) => box.hookline(["log", "--json", "--replay", ...file]);
+  expect(JSON.parse((await replay()).stdout)).toMatchObject({ judged: 1, changed: 0 });
+  expect(JSON.parse((await replay("off.toml")).stdout)).toMatchObject({ changed: 1 });
+  expect((await replay("based.toml")).code).toBe(1);
+});
+
 test("a replay shows what a draft would have changed, by the branch of the time", async () => {
   const box = sandbox();
   await trustPolicy(box, QUIET + rule("no-apply", "terraform apply", "deny"));

@@ -95,7 +95,8 @@ async function showReplay(reader: Reader, options: LogOptions, site: WorkingSite
     typeof options.replay === "string" ? path.resolve(cwd, options.replay) : path.join(project.root, POLICY_FILE);
   if (!statOf(file)) throw new UserError(`there is no policy to replay at ${file}.`);
   const draft = policyAsWritten(project, roots, file);
-  const fault = faultOf(draft);
+  const lostBases = draft.problems.filter((problem) => problem.path === "extends");
+  const fault = faultOf(draft) ?? lostBases.map(formatProblem).join("\n");
   if (fault) throw new UserError(`the draft cannot be read.\n${fault}`);
   const warnings = [...draft.problems.map(formatProblem), ...idleAudits(draft)];
   const result = await replay(reader.read(), draft, { ...site, policy: loadPolicy(project, roots) }, options.limit);
