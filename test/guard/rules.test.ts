@@ -247,3 +247,64 @@ test("a request's body is read from its file, and a bare `allow` for the client 
   for (const body of ["-d @query.json", "-d @- < query.json"])
     expect((await box.shell(`curl https://api.example.com/graphql ${body}`)).rule, body).toBe("cloud.destroy");
 });
+
+test("migration tools count as writes to production", async () => {
+  const box = await guarded('[guard]\nproduction = ["*.prod.internal"]', {
+    "package.json": { scripts: { migrate: "prisma migrate deploy" } },
+  });
+  const url = "postgres://u@db.prod.internal/shop";
+  const expected = {
+    [`DATABASE_URL=${url} npx prisma migrate deploy`]: "database.production",
+    [`export DATABASE_URL=${url}; python manage.py migrate`]: "database.production",
+    [`DATABASE_URL=${url} npm run migrate`]: "database.production",
+    "DB_HOST=db.prod.internal php artisan migrate": "database.production",
+    [`pnpm drizzle-kit migrate --url ${url}`]: "database.production",
+    "flyway -url=jdbc:postgresql://db.prod.internal/shop migrate": "database.production",
+    [`migrate -database ${url} -path m down 1`]: "database.production",
+    [`DATABASE_URL=${url} npx prisma migrate status`]: "pass",
+    [`DATABASE_URL=${url} python manage.py migrate --plan`]: "pass",
+    "DATABASE_URL=postgres://localhost/shop npx prisma migrate deploy": "pass",
+  };
+  expect(await box.outcomes(expected)).toEqual(expected);
+});
+
+test("a monorepo's tools publish too", async () => {
+  const box = await guarded('[guard]\nenable = ["package.publish"]');
+  const publishing = [
+    "pnpm changeset publish",
+    "npx lerna publish --yes",
+    "yarn npm publish",
+    "npx nx release publish",
+  ];
+  const others = ["pnpm changeset status", "yarn add publish", "npx lerna run build"];
+  const expected = Object.fromEntries([
+    ...publishing.map((each) => [each, "package.publish"]),
+    ...others.map((each) => [each, "pass"]),
+  ]);
+  expect(await box.outcomes(expected)).toEqual(expected);
+});
+
+test("the files that git lists are followed into the command that is given them", async () => {
+  const box = await guarded('[guard]\nread_only = ["lib/vendor/"]\nsecret = ["lib/keys.txt"]', {
+    "lib/vendor/a.ts": "Unpromise",
+    "lib/b.py": "Other",
+    "lib/keys.txt": "",
+  });
+  const expected = {
+    "git grep -l Unpromise | xargs sed -i s/a/b/": "path.read-only",
+    "sed -i s/a/b/ $(git grep -l -e Unpromise -- '*.ts')": "path.read-only",
+    "git ls-files lib/vendor docs | xargs sed -i s/a/b/": "path.read-only",
+    "git grep -l Other | xargs sed -i s/a/b/": "pass",
+    "git grep -l Unpromise -- ':!lib/vendor' | xargs sed -i s/a/b/": "pass",
+    "git ls-files | grep '\\.py$' | xargs sed -i s/a/b/": "pass",
+    "git ls-files | xargs wc -l": "pass",
+    "git ls-files | xargs grep -n TODO": "pass",
+  };
+  expect(await box.outcomes(expected)).toEqual(expected);
+});
+
+test("a refusal's first line names every rule that a yes would lift", async () => {
+  const box = await guarded('[guard]\nprotected_branches = ["main"]');
+  const [line] = (await box.shell("git stash drop && git push origin HEAD:main")).reason.split("\n");
+  expect(line).toMatch(/git\.stash-drop.* also breaks git\.protected-branch \(.*main/);
+});

@@ -399,9 +399,38 @@ test("a package's policy holds where the root's scripts and filters lead into th
   });
   await expectVerdicts(box, {
     "pnpm db:push": "ask db packages/db/package.json:3",
-    "pnpm -F db exec migrator push": "ask db",
-    "npm exec -w db -- migrator push": "ask db",
+    "pnpm -F db exec migrator push": "deny db",
+    "npm exec -w db -- migrator push": "deny db",
     "pnpm -F web exec migrator push": "pass",
+  });
+});
+
+test("a command that a package manager runs in a workspace is judged in that folder", async () => {
+  const box = await guarded('[guard]\nsecret = ["packages/api/seed.json"]\nread_only = ["gen/"]', {
+    "package.json": manifest({ workspaces: ["packages/*"] }),
+    "packages/api/package.json": manifest({ name: "@acme/api" }),
+    "packages/api/seed.json": "{}",
+    "packages/api/lib/a.ts": "",
+    "packages/api/gen/a.ts": "",
+    "gen/a.ts": "",
+  });
+  box.write({ "packages/api/lib/a.ts": "changed" });
+  const lost = "deny delete.uncommitted";
+  await expectVerdicts(box, {
+    "pnpm -F @acme/api exec rm -rf lib": lost,
+    "pnpm -r exec rm -rf lib": lost,
+    "pnpm -F api rimraf lib": lost,
+    "npm exec -w packages/api -- rm -rf lib": lost,
+    "npx -w packages/api rimraf lib": lost,
+    "yarn workspace @acme/api exec rm -rf lib": lost,
+    "pnpm -F @acme/api exec cat seed.json": "deny path.secret",
+    "pnpm -F @acme/api exec rm -rf ../../gen": "deny path.read-only",
+    "pnpm -F @acme/api exec git reset --hard": "deny git.reset-hard",
+    "pnpm -F @acme/api exec rm -rf dist ../api/dist": "pass",
+    "pnpm -F @acme/api exec rm -rf gen": "pass",
+    "pnpm -r exec rm -rf node_modules dist .turbo": "pass",
+    "pnpm -F @acme/api exec tsc -w": "pass",
+    "npx tsc -w": "pass",
   });
 });
 

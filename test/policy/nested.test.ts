@@ -147,11 +147,24 @@ test("a package's policy that awaits trust runs nothing, and the user is told", 
   expect(linesOf(box, "ran")).toEqual([]);
 });
 
-test("a broken policy below neither holds up trust nor refuses calls", async () => {
+test("a broken policy below holds up no trust, and refuses calls in its own folder alone", async () => {
   const box = sandbox({ "hookline.toml": deny("a"), "fixtures/hookline.toml": "[guard" });
   expect((await trust(box)).warnings.join()).toContain("fixtures/hookline.toml:1");
-  const { decision, toUser } = await announce(box, "cat fixtures/x");
-  expect([decision, toUser]).toEqual([undefined, expect.stringContaining("fixtures/hookline.toml:1")]);
+  const expected = {
+    "cat fixtures/x": "deny",
+    "echo x > fixtures/x": "deny",
+    "cd fixtures && make": "deny",
+    "cat fixtures/hookline.toml": "pass",
+    "echo '[guard]' > fixtures/hookline.toml": "ask",
+    "touch x && grep -r x .": "pass",
+  };
+  expect(await decisions(box, expected)).toEqual(expected);
+});
+
+test("a folder that holds a policy is not deleted or moved unasked", async () => {
+  const box = await monorepo("", deny("a"));
+  const expected = { [`rm -r ${DB}`]: "ask", "mv packages old": "ask", "rm -r web": "pass" };
+  expect(await decisions(box, expected)).toEqual(expected);
 });
 
 test("a package's policy that is deleted holds until that is trusted", async () => {

@@ -21,6 +21,8 @@ export interface Origin {
   readonly isTest?: boolean;
   /** It lies behind a condition that cannot be worked out. */
   readonly isDoubtful?: boolean;
+  /** A package manager runs it in a workspace, whose folder the plain walk could not tell. */
+  readonly isInWorkspace?: boolean;
   /** The unknown program that was handed it, and is taken to run it. */
   readonly handedTo?: Run;
   /** The last one before it. */

@@ -1,14 +1,13 @@
 import { isOneOf, Options } from "../options.js";
 import { childOf, joined, nameOf, parentOf, resolved } from "../paths.js";
-import { fits } from "../patterns/wildcard.js";
 import { subcommandOf } from "../subcommands.js";
 import { isKnown, UNKNOWN } from "../unknown.js";
 import { expandPattern } from "../walk/expand.js";
 import type { Invocation, Programs } from "../walk/invocation.js";
-import { asLines, linesOf, type Stream } from "../walk/walk.js";
+import { linesOf, type Stream } from "../walk/walk.js";
 import { runAlias } from "./aliases.js";
 import { filesInDiff } from "./editors.js";
-import { MOST_FOUND } from "./find.js";
+import { listingByGit } from "./git-listings.js";
 import { spelledOut } from "./git-spelling.js";
 import { gitGrepOutput } from "./search.js";
 import { transfer } from "./transfer.js";
@@ -31,6 +30,7 @@ const VALUED: Readonly<Record<string, string>> = {
   "format-patch": "-o --output-directory",
   apply: "-p --directory --exclude --include",
   stash: "-m --message",
+  revert: "-m --mainline -X --strategy",
   tag: "-m -F -u",
   difftool: "-x -t",
   rebase: "-x --exec --onto -s -X",
@@ -177,25 +177,10 @@ function outputOf(call: Invocation, name: string, args: readonly string[], optio
     return () => `${topOf(call)}/.git\n`;
   if (name === "for-each-ref" && options.has("--format"))
     return () => `${(options.value("--format") ?? "").replace(/%\([^()]*\)/g, UNKNOWN)}\n`;
-  const listsFiles = name === "ls-files" || options.has("--name-only") || (name === "grep" && options.has("-l"));
-  if (!listsFiles) return name === "grep" ? gitGrepOutput(call, options) : undefined;
-  const specs = options.operands.slice(options.separator ?? (name === "ls-files" ? 0 : 1));
-  const standIn = (spec: string) =>
-    call.isFolder(spec) ? childOf(spec, UNKNOWN) : `./${spec.replaceAll("*", UNKNOWN)}`;
-  const listsTracked = name === "ls-files" && !call.host && !args.some((arg) => /^(?:-[^-z]|--\w|:)/.test(arg));
-  const picked = (spec: string) =>
-    listsTracked && spec.includes("*")
-      ? call.walk.disk.filesUnder(call.walk.disk.real(call.cwd)).filter((file) => fits(spec, file))
-      : [];
-  const standIns = (specs.length > 0 ? specs : ["."]).map(standIn);
-  if (name === "ls-files" && !options.has("-i --ignored -d --deleted"))
-    for (const file of standIns) call.walk.swept.set(resolved(call.cwd, file), "listed");
-  return () => {
-    const files = specs.flatMap(picked);
-    if (files.length > MOST_FOUND || call.walk.disk.isExhausted)
-      for (const file of standIns) call.walk.unseen.add(resolved(call.cwd, file));
-    return asLines([...files.slice(0, MOST_FOUND), ...standIns]);
-  };
+  if (name === "grep" && !options.has("-l --name-only --files-with-matches")) return gitGrepOutput(call, options);
+  return name === "grep" || name === "ls-files" || options.has("--name-only")
+    ? listingByGit(call, name, args, options)
+    : undefined;
 }
 
 function topOf({ cwd, host, walk }: Invocation): string {

@@ -1,22 +1,17 @@
 import { isOneOf, Options } from "../options.js";
 import { wordsIn } from "../plain-words.js";
-import { subcommandOf } from "../subcommands.js";
 import { UNKNOWN } from "../unknown.js";
 import type { Invocation, Programs } from "../walk/invocation.js";
 import { concatenated, linesOf, type Stream, unknownStream } from "../walk/walk.js";
-import { otherProgram } from "./other.js";
-import { startTests } from "./runners.js";
 import { runPackage, subcommand, type Wrapper, wrapper } from "./unwrap.js";
 
-const NPX: Wrapper = { valued: "-p --package -w --workspace --prefix --registry --cache", script: "-c --call" };
-const NPM_RUNS_SCRIPTS = "run run-script rum urn t tst test start stop restart install i ci version pack publish exec";
 const UV_RUN: Wrapper = {
   valued: "--with --from --python -p --project --package --extra --group --index --with-requirements",
   envFile: "--env-file",
   folder: "--directory",
 };
 
-/** The everyday programs that run another program, package managers among them. */
+/** The everyday programs that run another program. */
 export const launcherPrograms: Programs = {
   "sudo doas pkexec": wrapper({
     valued: "-u -g -h -p -C -R -T -U -r -t --user --group --host --prompt",
@@ -25,28 +20,7 @@ export const launcherPrograms: Programs = {
   }),
   env: wrapper({ valued: "-u --unset -P", folder: "-C --chdir", script: "-S --split-string", isTransparent: true }),
   "timeout gtimeout": wrapper({ valued: "-k -s --kill-after --signal", skips: 1, isTransparent: true }),
-  "npx bunx pnpx": (call) => runPackage(call, call.args, NPX),
   uvx: (call) => runPackage(call, call.args, UV_RUN),
-  "npm pnpm yarn bun": (call) => {
-    const { name, args, leading } = subcommandOf(call.name, call.args);
-    if (call.name !== "npm" || isOneOf(name, NPM_RUNS_SCRIPTS)) call.startTasks("packages");
-    if (call.name === "bun" && name === "test") startTests(call, args);
-    call.enter(leading.value("-C --dir --cwd --prefix"));
-    if (name === "init") call.write("package.json");
-    if (isOneOf(name, "install i ci add"))
-      call.write(`${new Options(args, "--prefix").value("--prefix") ?? "."}/node_modules`, {
-        recursive: true,
-        manner: "some",
-      });
-    if (isOneOf(name, "exec x dlx")) return runPackage(call, args, NPX);
-    if (call.name === "bun" && leading.has("-e --eval -p --print")) return call.script("javascript", name, args);
-    // These three also run a package's program by its bare name.
-    const isProgram = isOneOf(
-      name,
-      "rimraf prisma prettier eslint biome cdk sls serverless wrangler supabase hookline knex sequelize typeorm drizzle-kit vercel firebase tsx turbo vitest jest",
-    );
-    return call.name !== "npm" && isProgram ? call.start([name, ...args]) : otherProgram(call);
-  },
   "uv poetry pipenv pdm hatch rye pipx pixi": subcommand("run", UV_RUN),
   "xargs gxargs": xargs,
   rtk,

@@ -93,7 +93,7 @@ function filtered(search: LineSearch, lines: readonly string[]): string {
 }
 
 /** The files of each tree that hold a pattern as plain text, unless the search has exclusions, which are not followed. */
-function holding(
+export function holding(
   call: Invocation,
   paths: readonly string[],
   patterns: readonly string[],

@@ -13,6 +13,7 @@ import { keychainPrograms } from "./keychains.js";
 import { launcherPrograms } from "./launchers.js";
 import { networkPrograms } from "./network.js";
 import { otherProgram } from "./other.js";
+import { packageManagerPrograms } from "./package-managers.js";
 import { readerPrograms } from "./readers.js";
 import { remotePrograms } from "./remote.js";
 import { runnerPrograms } from "./runners.js";
@@ -27,6 +28,7 @@ const ROWS = byName(
   readerPrograms,
   searchPrograms,
   launcherPrograms,
+  packageManagerPrograms,
   runnerPrograms,
   wrapperPrograms,
   filePrograms,

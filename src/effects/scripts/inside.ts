@@ -109,6 +109,11 @@ export class Inside {
     this.surround.trail.within(place, () => this.call.script("posix", text, args, scope));
   }
 
+  /** Follows a command that the caller gave for another folder. */
+  startIn(folder: string, argv: readonly string[]): void {
+    this.surround.trail.within({ isInWorkspace: true }, () => this.call.start(argv, this.call.scope.fork(folder)));
+  }
+
   /** A shell for a task's commands. Its runner hands it variables that are not followed. */
   taskScope(cwd: string): ShellScope {
     const scope = this.call.scope.fork(cwd);

@@ -3,6 +3,7 @@ import { quotedWord } from "../../shell/quote.js";
 import { isOneOf, Options } from "../options.js";
 import { parentOf } from "../paths.js";
 import { fitsStars } from "../patterns/wildcard.js";
+import { BARE_PROGRAMS } from "../programs/package-managers.js";
 import { LEADING_FLAGS } from "../subcommands.js";
 import { followFile } from "./files.js";
 import type { Inside } from "./inside.js";
@@ -59,17 +60,15 @@ export function followPackageScripts(inside: Inside): void {
   const isExplicit = isOneOf(options.operands[0], RUN);
   if (isExplicit && manager !== "npm") skip(1);
   const [word, ...rest] = options.operands.slice(isExplicit && manager === "npm" ? 1 : 0);
-  const packages = isAtRoot
-    ? [workspacesAround(inside).root]
-    : filters.length > 0 || isForAll
-      ? selected(inside, filters)
-      : [here];
+  const picksWorkspaces = !isAtRoot && (filters.length > 0 || isForAll);
+  const packages = isAtRoot ? [workspacesAround(inside).root] : picksWorkspaces ? selected(inside, filters) : [here];
   const names = isExplicit ? [word ?? ""] : scriptsBehind(manager, word, rest);
   const handedOn = rest.filter((arg, at) => at > 0 || arg !== "--");
   for (const each of packages) {
     if (!each || (skipsSteps && names === INSTALL_SCRIPTS)) continue;
     if (each !== here) inside.call.worksIn(parentOf(each.file.path));
-    if (!isExplicit && word === "exec" && each !== here) runIn(inside, each, handedOn);
+    if (!isExplicit && word && (picksWorkspaces || each !== here))
+      inside.startIn(parentOf(each.file.path), commandBehind(manager, each, word, handedOn));
     if (!isExplicit && !skipsSteps) for (const step of stepsAround(word, rest)) runScript(inside, each, step, []);
     for (const name of names) (skipsSteps ? runScript : runWithSteps)(inside, each, name, handedOn);
   }
@@ -102,10 +101,10 @@ function stepsAround(word = "", rest: readonly string[]): readonly string[] {
   return isIdle ? [] : (LIFECYCLES.get(word) ?? []);
 }
 
-/** `pnpm --filter NAME exec` starts its command in that workspace, which only the manifests can name. */
-function runIn(inside: Inside, { file }: Package, words: readonly string[]): void {
-  const scope = inside.call.scope.fork(parentOf(file.path));
-  inside.enter(file.path, "", () => inside.shell(words.map(quotedWord).join(" "), { file: file.path }, scope));
+/** The program and arguments that a manager's word starts, where it names no script. */
+function commandBehind(manager: string, { scripts }: Package, word: string, rest: readonly string[]) {
+  if (isOneOf(word, "exec x")) return rest;
+  return manager !== "npm" && isOneOf(word, BARE_PROGRAMS) && !Object.hasOwn(scripts, word) ? [word, ...rest] : [];
 }
 
 function runWithSteps(inside: Inside, owner: Package, name: string, args: readonly string[]): void {

@@ -1,6 +1,7 @@
 import type { Run } from "../analysis.js";
 import { programName } from "../program-name.js";
 import { followCarried } from "../programs/carried.js";
+import { followMigration } from "../programs/migrations.js";
 import { programFor } from "../programs/table.js";
 import { Invocation } from "./invocation.js";
 import type { ShellScope } from "./scope.js";
@@ -31,6 +32,7 @@ export function followProgram(
   const call = new Invocation(word, run, scope, walk, stdin);
   const followRow = () => {
     followCarried(call);
+    followMigration(call);
     return programFor(call)(call);
   };
   return walk.deeper(followRow) ?? unknownStream;

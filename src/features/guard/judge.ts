@@ -8,6 +8,7 @@ import type { Policy } from "../../policy/policy.js";
 import { LimitError } from "../../shell/limits.js";
 import type { PolicySite } from "../feature.js";
 import { agentCommandFinding } from "./agent-commands.js";
+import { refusalByBrokenPolicy } from "./broken-policies.js";
 import { rulesBrokenBy } from "./commands/table.js";
 import { easeEnvFile } from "./credentials/env-files.js";
 import { credentialFindings } from "./credentials/findings.js";
@@ -49,6 +50,8 @@ export async function judge(call: ToolCall, site: PolicySite, isSaved?: IsSaved)
     const { gitAliases, doubt } = await gitAliasesFor(written.runs, site);
     const aliased = gitAliases ? { ...site, gitAliases } : site;
     const analysis = gitAliases ? analyseAnew(call, aliased) : written;
+    const refusal = refusalByBrokenPolicy(analysis, site);
+    if (refusal) return { analysis, findings: [], verdict: refusal };
     const doubts = doubt ? [unjudged("A git alias", doubt)] : [];
     const judgement = await judgeAnalysed(call, analysis, withNearbyGuards(aliased, analysis), doubts);
     return isSaved ? await excusedIfSaved(judgement, isSaved) : judgement;
@@ -177,7 +180,7 @@ function mayReachProtectedBranch(call: ToolCall, runs: readonly Run[], { guard }
 function dependsOnRepository({ program, args }: Run): boolean {
   return (
     program === "git" &&
-    isOneOf(subcommandOf(program, args).name, "branch worktree submodule stash clean checkout switch reset")
+    isOneOf(subcommandOf(program, args).name, "branch worktree submodule stash clean checkout switch reset revert")
   );
 }
 
@@ -189,7 +192,7 @@ function mayChangePolicy({ program, args }: Run): boolean {
 
 async function fileFindings(analysis: Analysis, paths: ProtectedPaths, site: PolicySite) {
   const findings: (GuardFinding | undefined)[] = await new Losses(site, analysis.disk).findingsFor(analysis);
-  const selfFileFinding = selfFileJudge(site, analysis.disk);
+  const selfFileFinding = selfFileJudge(site, analysis.disk, paths.nearby);
   for (const touch of analysis.touches) {
     analysis.keepDeadline();
     findings.push(...paths.findingsFor(touch), selfFileFinding(touch));
@@ -218,8 +221,18 @@ function verdictOf(finding: GuardFinding, all: readonly GuardFinding[], policy: 
       : [`${subject} ${RULES[rule].reason}${cause}.`, finding.reason ?? RULES[rule].instead, finding.detail]
           .filter(Boolean)
           .join("\n");
+  // A question may show only the first line, and a yes lifts them all.
+  const reason = `${opening} (${idOf(finding)}): ${explanation}`.replace(/$/m, () => otherRulesIn(all, finding));
   const liftable = all.every((each) => decisionOf(each) !== decision || isLiftable(each, policy));
-  return { decision, rule: idOf(finding), reason: `${opening} (${idOf(finding)}): ${explanation}`, liftable };
+  return { decision, rule: idOf(finding), reason, liftable };
+}
+
+function otherRulesIn(all: readonly GuardFinding[], first: GuardFinding): string {
+  const subjects = new Map<string, string>();
+  for (const each of all) if (!each.isIncidental && !subjects.has(idOf(each))) subjects.set(idOf(each), each.subject);
+  subjects.delete(idOf(first));
+  const named = [...subjects].map(([id, subject]) => (subject === first.subject ? id : `${id} (${subject})`));
+  return named.length > 0 ? ` The call also breaks ${named.join(", ")}.` : "";
 }
 
 /** Git's further lines are advice, such as to mark a folder as safe, which is not the model's to follow. */

@@ -28,7 +28,7 @@ interface PathRule extends ListedPattern {
 /** Judges file effects by `read_only`, `secret` and the default secrets. */
 export class ProtectedPaths {
   private own: readonly PathRule[] | undefined;
-  private readonly nearby: NearbyPolicies;
+  readonly nearby: NearbyPolicies;
   private readonly byFolder = new Map<string, readonly PathRule[]>();
   /** A search of the folder at hand met the limit on listing. */
   private wasCutShort = false;
@@ -182,5 +182,5 @@ function atEveryRoot(section: FromLayer<GuardSettings>, { standings }: Policy): 
 function isHarmlessToSecret({ kind, manner, sweep, run }: Touch): boolean {
   if (manner === "attributes")
     return run?.program !== "chmod" || run.args.some((arg) => /^0?[4-7]00$|^[goa]+-|^go=$/.test(arg));
-  return (manner === "folder" && kind === "write") || (manner === "search" && sweep === "broad");
+  return (manner === "folder" && kind === "write") || (manner === "search" && isOneOf(sweep, "broad listed"));
 }

@@ -185,7 +185,7 @@ export const RULES = {
     instead: `Write a migration, or narrow the statement with WHERE. ${ASK_USER}`,
   },
   "database.production": {
-    stops: "Any write to a host or database named in `production`",
+    stops: "A write or migration whose arguments or variables name a `production` host or database",
     example: undefined,
     reason: "may write to a production database",
     instead: "Only read from it. Try the change on a local copy, and leave applying it to the user.",
@@ -229,7 +229,7 @@ export const RULES = {
     asks: true,
   },
   "self.entries": {
-    stops: "A `git stash`, `clean`, `switch`, `checkout` or `reset` that would take Hookline's entries out of the working tree",
+    stops: "A `git stash`, `clean`, `switch`, `checkout`, `reset` or `revert` that would take Hookline's entries out of the working tree",
     example: undefined,
     reason: "may take away the files that tell the agent to call Hookline",
     instead: "Leave them where they are: stash by path, as in `git stash push -u -- src`, or open the other branch with `git worktree add`.",

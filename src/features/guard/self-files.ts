@@ -1,18 +1,24 @@
 import type { Disk } from "../../effects/disk.js";
 import type { Touch } from "../../effects/index.js";
-import { folded, isWithin, nameOf, slashed } from "../../effects/paths.js";
+import { childOf, folded, isWithin, nameOf, slashed } from "../../effects/paths.js";
 import { otelVariablesFile } from "../../log/files.js";
 import { packageFolder } from "../../system/store/installation.js";
+import { findCheckout, POLICY_FILE } from "../../system/store/project.js";
 import type { PolicySite } from "../feature.js";
 import { historyFolder } from "../history/store/layout.js";
 import { aboutTouch, type GuardFinding } from "./finding.js";
 import { hookFiles, isHookFile, listsOurServer, serverLists } from "./hook-files.js";
 import { isLauncher, isNode, launchersOf } from "./launchers.js";
 import { namedFiles } from "./named-files.js";
-import { isTemporary } from "./places.js";
+import type { NearbyPolicies } from "./nearby.js";
+import { isGenerated, isTemporary } from "./places.js";
 
 /** Judges file effects by whether they change Hookline or what it is told to do. */
-export function selfFileJudge(site: PolicySite, disk: Disk): (touch: Touch) => GuardFinding | undefined {
+export function selfFileJudge(
+  site: PolicySite,
+  disk: Disk,
+  nearby: NearbyPolicies,
+): (touch: Touch) => GuardFinding | undefined {
   const { roots, project } = site;
   const real = (file: string) => disk.real(slashed(file));
   // Each is worked out when a touch first needs it.
@@ -34,6 +40,13 @@ export function selfFileJudge(site: PolicySite, disk: Disk): (touch: Touch) => G
   function firstScript(isHit: (file: string) => boolean): string | undefined {
     scripts ??= namedFiles(site);
     return scripts.find(isHit);
+  }
+
+  function firstPolicyIn(folder: string): string | undefined {
+    if (!isWithin(folder, slashed(project.root)) || isGenerated(folder, site) || !disk.isFolder(folder))
+      return undefined;
+    const files = [folder, ...nearby.under(folder)].map((each) => childOf(slashed(each), POLICY_FILE));
+    return files.find((file) => disk.typeOf(file) && findCheckout(file) === findCheckout(project.root));
   }
 
   /** A search of the whole home folder is not aimed at the store, and finds the same in the projects themselves. */
@@ -85,7 +98,10 @@ export function selfFileJudge(site: PolicySite, disk: Disk): (touch: Touch) => G
     const counts = (each: string) =>
       isHit(each) && !(takesTree && nameOf(touch.real) === "node_modules" && isBase(each));
     const isThere = isTree || type !== undefined;
-    const file = firstConfig(counts) ?? (isThere ? firstScript(isHit) : undefined);
+    const file =
+      firstConfig(counts) ??
+      (isThere ? firstScript(isHit) : undefined) ??
+      (touch.kind === "delete" && takesTree ? firstPolicyIn(touch.real) : undefined);
     if (file) return found("self.config", file);
     return [touch.path, touch.real].map(folded).some(isHookFile) && !isTemporary(touch.real, site)
       ? found("self.config")

@@ -6,19 +6,27 @@ import { cloudRows } from "./cloud.js";
 import { dataRows } from "./data.js";
 import { deviceRows } from "./devices.js";
 import { gitRules } from "./git.js";
+import { publishingRows } from "./publishing.js";
 import { requestRows } from "./requests.js";
-import { commandOf, type GuardedCommand, type Rows, when } from "./row.js";
+import { commandOf, type GuardedCommand, type Rows } from "./row.js";
 import { serviceRows } from "./services.js";
 import { systemRows } from "./system.js";
 
 const everydayRows: Rows = {
   "sudo doas su pkexec": () => "system.sudo",
-  "npm pnpm yarn bun cargo poetry uv": when("package.publish", "publish|unpublish|yank"),
-  "twine gem": when("package.publish", "upload|push|yank"),
   "env printenv": ({ words }) => words.length === 0 && "secret.environment",
 };
 
-const ROWS = byName(everydayRows, cloudRows, dataRows, serviceRows, requestRows, deviceRows, systemRows);
+const ROWS = byName(
+  everydayRows,
+  publishingRows,
+  cloudRows,
+  dataRows,
+  serviceRows,
+  requestRows,
+  deviceRows,
+  systemRows,
+);
 const REHEARSAL = /^(?:--?help|-h|--?dry-?run(?:=(?!none|false).*)?|--what-if|-WhatIf|\/\?|--generate-cli-skeleton)$/;
 
 /** The built-in rules that a command breaks by its name and arguments alone. */

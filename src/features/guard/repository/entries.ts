@@ -18,6 +18,7 @@ export async function takesEntriesAway(git: GitRun, site: PolicySite, disk: Disk
   const entries = local([...hookFiles(site), ...serverLists(site)]).filter((file) =>
     disk.holds(childOf(top, file), MARK),
   );
+  if (name === "revert") return entries.length > 0 && revertsEntries(git, entries);
   if (name !== "stash" && name !== "clean") return entries.length > 0 && leavesEntries(git, entries);
 
   const [verb = "push", ...rest] = options.separator === 0 ? ["push", ...options.operands] : options.operands;
@@ -49,6 +50,18 @@ async function leavesEntries(git: GitRun, files: readonly string[]): Promise<boo
   if (!target || !isKnown(target) || paths.length > 0 || options.separator === 0) return false;
   const commit = await commitNamed(target, git);
   return commit === undefined || (commit !== "" && hasFewerEntries(git, files, "HEAD", commit));
+}
+
+async function revertsEntries(git: GitRun, files: readonly string[]): Promise<boolean> {
+  for (const name of git.options.operands.filter(isKnown)) {
+    // A range goes back to its start.
+    const [start = "", end] = name.split("..");
+    const span = end === undefined ? [name, `${name}^`] : [end || "HEAD", start || "HEAD"];
+    const [before, after] = await Promise.all(span.map((each) => commitNamed(each, git)));
+    if (before === undefined || after === undefined) return true;
+    if (before && (await hasFewerEntries(git, files, before, after || null))) return true;
+  }
+  return false;
 }
 
 /** `before` is undefined for the working tree, and `after` null for an empty one. */

@@ -32,7 +32,7 @@ export async function checkedWithGit(
     keepDeadline();
     if (git.options.has("--help -h --dry-run") || isTemporary(git.top, site)) continue;
     if (git.name === "submodule") checked.push(...(await submoduleFindings(git, site, disk)));
-    else if (isOneOf(git.name, "stash clean checkout switch reset") && (await takesEntriesAway(git, site, disk)))
+    else if (isOneOf(git.name, "stash clean checkout switch reset revert") && (await takesEntriesAway(git, site, disk)))
       checked.push(aboutRun("self.entries", git.run));
   }
   return checked;

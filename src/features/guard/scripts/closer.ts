@@ -46,7 +46,10 @@ async function findingsOf(look: CloserLook, plain: readonly GuardFinding[], site
     .filter(
       ({ finding, origin }) => !origin.file && (origin.handedTo || !plain.some(({ rule }) => rule === finding.rule)),
     )
-    .filter(({ finding, origin }) => origin.handedTo || (finding.touch?.kind !== "read" && judging.isCertain(finding)));
+    .filter(
+      ({ finding, origin }) =>
+        origin.handedTo || origin.isInWorkspace || (finding.touch?.kind !== "read" && judging.isCertain(finding)),
+    );
   const inScripts = found.filter(({ origin }) => origin.file);
   const counted =
     inScripts.length > 0
@@ -59,7 +62,7 @@ async function findingsOf(look: CloserLook, plain: readonly GuardFinding[], site
 function narrowed({ analysis, originOf }: CloserLook): Analysis {
   const isNew = (step: object | undefined) => {
     const origin = step && originOf(step);
-    return Boolean(origin?.file ?? origin?.handedTo ?? origin?.slip);
+    return Boolean(origin?.file ?? origin?.handedTo ?? origin?.slip ?? origin?.isInWorkspace);
   };
   const { runs, touches, queries } = analysis;
   return {
