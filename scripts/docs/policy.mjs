@@ -19,7 +19,7 @@ Each is reported with its file and line. A file may be up to 1 MiB of UTF-8; a B
 | --- | --- |
 | An unknown key | A warning names the nearest known key. The rest applies, except an \`allow\` rule that holds the key. It is not trusted together with a loosening |
 | A wrong value outside \`[guard]\` | That section is left out, with a warning |
-| A wrong value in \`[guard]\`, or text that is not TOML | The trusted copy applies. If there is none, every tool call is refused until the file is mended |
+| A wrong value in \`[guard]\`, or text that is not TOML | The trusted copy applies. If there is none, every tool call under that file is refused until it is mended |
 `;
 
 /** The policy reference, from the JSON Schema. */
