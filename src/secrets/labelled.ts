@@ -50,6 +50,12 @@ export const LABELLED: readonly Detector[] = [
     accepts: isNoStandIn,
   },
   {
+    kind: "a password in an address",
+    starts: [":"],
+    rest: /([^\s:/@]{1,256})(?=@(?:tcp|unix)\()/,
+    accepts: isNoStandIn,
+  },
+  {
     kind: "an authorization header",
     starts: ["authorization"],
     rest: /["']?: {0,4}["']?(?:Bearer|Basic|token) {1,4}([\w.~+/=-]{8,})/i,
@@ -75,6 +81,7 @@ export const LABELLED: readonly Detector[] = [
     String.raw`(?:(?:WITH \w{1,32} )?BY |(?<=password ))'([^'\n]{1,256})(?=')`,
     isLiteral,
   ),
+  afterLabel(["set_password", "setpassword"], String.raw`\((?:${QUOTED})`, isLiteral),
   // In a sentence, a password needs a digit or a sign, and a key must look generated.
   afterLabel(LABELS, `["']? {0,4}[:=：是为] {0,4}(${WORD}{6,})`, isNoWord),
   afterLabel(PASSWORD_LABELS, `(?: is)? ["']?(${WORD}{6,})`, isNoWord),
@@ -86,6 +93,8 @@ export const LABELLED: readonly Detector[] = [
     ["docker login", "podman login", "az login", "oc login", "registry login", "mongo"],
     "(?:-p|--password) (?!\\d+:\\d)",
   ),
+  onCommandLine(["uv publish", "poetry publish", "twine upload"], "-p "),
+  onCommandLine(["sqlcmd"], "-P ?"),
   onCommandLine(["redis-cli", "valkey-cli"], "(?:-a|--pass) "),
   onCommandLine(["secret set", "secrets set"], "(?:-b|--body|--value)[ =]"),
   onCommandLine(["secretsmanager"], "--secret-string[ =]"),
