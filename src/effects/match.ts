@@ -1,4 +1,5 @@
 import type { Run } from "./analysis.js";
+import { type Command, usualSpelling } from "./command-aliases.js";
 import { byName, isOneOf } from "./options.js";
 import { fits } from "./patterns/wildcard.js";
 import { wordsIn } from "./plain-words.js";
@@ -23,8 +24,12 @@ const SYNONYMS = byName<readonly string[]>({
 
 export function parseCommandPattern(match: string): CommandPattern {
   const [program = "", ...args] = wordsIn(match);
+  return patternOf({ program: programName(program), args });
+}
+
+function patternOf({ program, args }: Command): CommandPattern {
   return {
-    program: programName(program),
+    program,
     args,
     operands: args.filter((arg) => !isFlag(arg)),
     flags: args.filter(isFlag),
@@ -39,13 +44,16 @@ export function runsMatching(match: string, runs: readonly Run[]): Run[] {
 
 /**
  * A word after a flag may be the flag's value or an operand. Either reading counts, unless `isStrict`:
- * a rule that allows must not take `npm --silent publish test` for `npm test`.
+ * a rule that allows must not take `npm --silent publish test` for `npm test`. Nor does it cover other spellings.
  */
-export function matchesCommand(
-  pattern: CommandPattern,
-  { program, args }: Pick<Run, "program" | "args">,
-  isStrict = false,
-): boolean {
+export function matchesCommand(pattern: CommandPattern, command: Command, isStrict = false): boolean {
+  return (
+    matchesAsSpelled(pattern, command, isStrict) ||
+    (!isStrict && matchesAsSpelled(patternOf(usualSpelling(pattern)), usualSpelling(command), false))
+  );
+}
+
+function matchesAsSpelled(pattern: CommandPattern, { program, args }: Command, isStrict: boolean): boolean {
   if (!fits(pattern.program, program)) return false;
   const end = args.indexOf("--");
   const flags = (end < 0 ? args : args.slice(0, end + 1)).filter(isFlag);

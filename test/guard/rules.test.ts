@@ -308,3 +308,37 @@ test("a refusal's first line names every rule that a yes would lift", async () =
   const [line] = (await box.shell("git stash drop && git push origin HEAD:main")).reason.split("\n");
   expect(line).toMatch(/git\.stash-drop.* also breaks git\.protected-branch \(.*main/);
 });
+
+test("a delete of what git lists as changed or ignored is judged by what it would lose", async () => {
+  const box = await guarded("");
+  const expected = {
+    "git diff --name-only | xargs rm -f": "delete.uncommitted",
+    "git ls-files -oi --exclude-standard | xargs rm -f": "path.secret",
+    "git ls-files -o | xargs cat": "path.secret",
+    "git ls-files -o --exclude-standard | xargs cat": "pass",
+    "git ls-files -oi --exclude-standard | grep '\\.pyc$' | xargs rm -f": "pass",
+    "git diff --name-only | xargs npx prettier --write": "pass",
+  };
+  expect(await box.outcomes(expected)).toEqual(expected);
+});
+
+test("a rule that stops a command knows its other spellings, and one that allows does not", async () => {
+  const rules = ["npm install", "pnpm rm", "pnpm build", "yarn run ship", "bun run", "docker compose down"];
+  const policy = rules.map((match) => `[[guard.rule]]\nmatch = "${match}"\ndecision = "deny"\n`).join("");
+  const box = await guarded(`${policy}[[guard.rule]]\nmatch = "npm test"\ndecision = "allow"\n`);
+  const stopped = [
+    "npm i a",
+    "npm -w b add a",
+    "pnpm remove a",
+    "pnpm run build",
+    "yarn ship",
+    "bun run a",
+    "docker-compose -f a.yml down",
+  ];
+  const passing = ["npm run install", "npm ci", "pnpm run lint", "bun install", "docker-compose up", "npm t"];
+  const expected = Object.fromEntries([
+    ...stopped.map((each) => [each, "guard.rule"]),
+    ...passing.map((each) => [each, "pass"]),
+  ]);
+  expect(await box.outcomes(expected)).toEqual(expected);
+});

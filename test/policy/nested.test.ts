@@ -148,17 +148,29 @@ test("a package's policy that awaits trust runs nothing, and the user is told", 
 });
 
 test("a broken policy below holds up no trust, and refuses calls in its own folder alone", async () => {
-  const box = sandbox({ "hookline.toml": deny("a"), "fixtures/hookline.toml": "[guard" });
+  const box = sandbox({
+    "hookline.toml": deny("a"),
+    "fixtures/hookline.toml": "[guard",
+    "package.json": { workspaces: ["fixtures"] },
+    "fixtures/package.json": {},
+  });
   expect((await trust(box)).warnings.join()).toContain("fixtures/hookline.toml:1");
   const expected = {
     "cat fixtures/x": "deny",
     "echo x > fixtures/x": "deny",
     "cd fixtures && make": "deny",
+    "npm exec -w fixtures -- rm x": "deny",
     "cat fixtures/hookline.toml": "pass",
     "echo '[guard]' > fixtures/hookline.toml": "ask",
     "touch x && grep -r x .": "pass",
   };
   expect(await decisions(box, expected)).toEqual(expected);
+});
+
+test("explain tells of a typo in the policy of a package that the command touches", async () => {
+  const box = await monorepo("", '[guard]\nreadonly = ["a.ts"]');
+  const { warnings } = JSON.parse((await box.hookline(["explain", "--json", `rm ${DB}/a.ts`])).stdout);
+  expect(warnings.join()).toContain("readonly");
 });
 
 test("a folder that holds a policy is not deleted or moved unasked", async () => {

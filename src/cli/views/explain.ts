@@ -2,7 +2,9 @@ import { type Analysis, publicEffects } from "../../effects/index.js";
 import { shown } from "../../effects/unknown.js";
 import { auditedIn } from "../../features/guard/audit.js";
 import { idOf } from "../../features/guard/finding.js";
-import { decisionOf, judge } from "../../features/guard/judge.js";
+import { judge } from "../../features/guard/judge.js";
+import { NearbyPolicies } from "../../features/guard/nearby.js";
+import { decisionOf } from "../../features/guard/refusal.js";
 import { remedyFor } from "../../features/guard/remedy.js";
 import { enablersOf } from "../../features/guard/switches.js";
 import { loadPolicy, noticesOf } from "../../features/policy.js";
@@ -44,7 +46,9 @@ export async function explain(
   });
   const stops = [...new Map(all.map((stop) => [JSON.stringify([stop.rule, stop.remedy]), stop])).values()];
   const audited = await auditedIn(call, { ...site, policy });
-  const warnings = noticesOf(site.policy);
+  const nearby = analysis ? new NearbyPolicies(site, analysis.disk).touchedBy(analysis) : [];
+  const problems = [site.policy, ...nearby.map(site.policy.layersAt)].flatMap((each) => each.problems);
+  const warnings = noticesOf({ ...site.policy, problems });
   if (decision === "deny" || decision === "ask") process.exitCode = 1;
   if (options.json) {
     const { rule, reason } = verdict;

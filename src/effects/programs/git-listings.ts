@@ -16,13 +16,18 @@ export function listingByGit(call: Invocation, name: string, args: readonly stri
   const standIns = specs.map((spec) =>
     call.isFolder(spec) ? childOf(spec, UNKNOWN) : `./${spec.replaceAll("*", UNKNOWN)}`,
   );
-  if (name === "ls-files" && !options.has("-i --ignored -d --deleted"))
+  if (name === "diff" || (name === "ls-files" && !options.has("-i --ignored -d --deleted")))
     for (const file of standIns) call.walk.swept.set(resolved(call.cwd, file), "listed");
   const hasMagic = specs.some((spec) => spec.startsWith(":"));
   const listsTracked = name === "ls-files" && !args.some((arg) => /^(?:-[^-z]|--\w)/.test(arg));
+  const listsIgnored =
+    name === "ls-files" &&
+    options.has("-o --others") &&
+    options.has("-i --ignored") === options.has("--exclude-standard");
   return () => {
     if (call.host || hasMagic) return asLines(standIns);
     if (name === "grep") return asLines([...specs.flatMap((spec) => matching(call, spec, options)), ...standIns]);
+    if (listsIgnored) return asLines([...specs.flatMap((spec) => envFilesIn(call, spec)), ...standIns]);
     const files = listsTracked ? specs.flatMap((spec) => picked(call, spec)) : [];
     if (files.length > MOST_FOUND || call.walk.disk.isExhausted)
       for (const file of standIns) call.walk.unseen.add(resolved(call.cwd, file));
@@ -36,6 +41,13 @@ function picked({ cwd, walk }: Invocation, spec: string): string[] {
   const files = filesUnder(spec).map((file) => (spec === "." ? file : childOf(spec, file)));
   for (const file of files) walk.swept.set(resolved(cwd, file), "broad");
   return files;
+}
+
+/** Of what git ignores, these are what a project nearly always has, and cannot make again. */
+function envFilesIn({ cwd, walk }: Invocation, folder: string): string[] {
+  const names = walk.disk.names(walk.disk.real(joined(cwd, folder))).filter((name) => name.startsWith(".env"));
+  for (const name of names) walk.swept.set(resolved(cwd, childOf(folder, name)), "broad");
+  return names.map((name) => childOf(folder, name));
 }
 
 function matching(call: Invocation, spec: string, options: Options): string[] {

@@ -35,5 +35,9 @@ export function followMigration(call: Invocation): void {
   const verb = words && call.args.find((arg) => isOneOf(arg, words));
   if (!verb || call.args.some((arg) => isOneOf(arg, REHEARSALS))) return;
   const addresses = ADDRESS_VARIABLES.map((name) => call.scope.text(name));
-  call.query([{ effect: "write", verb: `${call.name} ${verb}`, targets: [] }], [...call.args, ...addresses]);
+  const subcommands = call.args.slice(0, call.args.indexOf(verb)).filter((arg) => /^[a-z]+$/.test(arg));
+  call.query(
+    [{ effect: "write", verb: [call.name, ...subcommands, verb].join(" "), targets: [] }],
+    [...call.args, ...addresses],
+  );
 }

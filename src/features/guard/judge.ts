@@ -13,18 +13,18 @@ import { rulesBrokenBy } from "./commands/table.js";
 import { easeEnvFile } from "./credentials/env-files.js";
 import { credentialFindings } from "./credentials/findings.js";
 import { queryFindings } from "./databases.js";
-import { aboutRun, type GuardFinding, idOf, unjudged } from "./finding.js";
+import { aboutRun, type GuardFinding, unjudged } from "./finding.js";
 import { forgeryFindings } from "./forgery.js";
 import { gitAliasesFor } from "./git-aliases.js";
 import { Losses } from "./losses.js";
 import { entersPolicyFolder, withNearbyGuards } from "./nearby.js";
 import { allowing, approvingId, isLifted, ownFindings, ownRules } from "./own-rules.js";
 import { ProtectedPaths } from "./protected-paths.js";
-import { RULES } from "./rules.js";
+import { causeOf, decisionOf, isLiftable, verdictOf } from "./refusal.js";
 import { handedAt } from "./scripts/handed.js";
 import { selfCommandFinding } from "./self-commands.js";
 import { selfFileJudge } from "./self-files.js";
-import { isOn, names } from "./switches.js";
+import { isOn } from "./switches.js";
 import { unparsedFinding } from "./unparsed.js";
 
 /** An `allow` rule for a command or a path says nothing about the secrets that it may meet. */
@@ -85,7 +85,8 @@ async function judgeAnalysed(
   const isAllowed = (finding: GuardFinding) =>
     (canBeLifted(finding) && isLifted(finding, call, rules, site)) ||
     finding.starters?.some((run) => isLifted({ ...finding, run, touch: undefined }, call, rules, site));
-  const { beneath, policy } = await findingsBeneath(call, analysis, plain, site);
+  const { beneath, policy, refusal } = await findingsBeneath(call, analysis, plain, site);
+  if (refusal) return { analysis, findings: [], verdict: refusal };
   const unread = await whileIncomplete(call, analysis, policy);
   const builtIn = [...plain, ...beneath, ...doubts, ...unread].filter(
     (each) => !isAllowed(each) && (each.rule !== "guard.unsure" || isOn(each.rule, site.policy)),
@@ -117,6 +118,7 @@ async function findingsBeneath(call: ToolCall, analysis: Analysis, plain: readon
     return { beneath: [], policy: site.policy };
   const { closerFindings } = await import("./scripts/closer.js");
   let widened = site;
+  let refusal: Verdict | undefined;
   const beneath = await closerFindings(call, analysis, plain, site, {
     inPackages(outer) {
       const guard = withNearbyGuards(site, outer).policy.guard.slice(site.policy.guard.length);
@@ -124,6 +126,7 @@ async function findingsBeneath(call: ToolCall, analysis: Analysis, plain: readon
     },
     async findingsIn(inner) {
       widened = withNearbyGuards(site, inner);
+      refusal = refusalByBrokenPolicy(inner, site);
       return [
         ...ownFindings(call, inner, ownRules(widened.policy)),
         ...(await builtInFindings(call, inner, widened, { mayUseSecrets: true })),
@@ -133,7 +136,7 @@ async function findingsBeneath(call: ToolCall, analysis: Analysis, plain: readon
       decisionOf(finding) === "deny" || isOneOf(finding.rule, "self.config self.entries guard.rule"),
     isLiftable: (finding) => isLiftable(finding, site.policy),
   });
-  return { beneath, policy: widened.policy };
+  return { beneath, policy: widened.policy, refusal };
 }
 
 async function builtInFindings(
@@ -198,44 +201,4 @@ async function fileFindings(analysis: Analysis, paths: ProtectedPaths, site: Pol
     findings.push(...paths.findingsFor(touch), selfFileFinding(touch));
   }
   return findings;
-}
-
-export function decisionOf({ rule, decision }: GuardFinding): "ask" | "deny" {
-  return decision ?? (rule !== "guard.rule" && "asks" in RULES[rule] ? "ask" : "deny");
-}
-
-export function isLiftable({ rule, source }: GuardFinding, { guard }: Policy): boolean {
-  if (source || rule === "guard.rule") return source?.layer !== "admin";
-  return !("isFixed" in RULES[rule]) && !guard.some(({ layer, enable }) => layer === "admin" && names(enable, rule));
-}
-
-function verdictOf(finding: GuardFinding, all: readonly GuardFinding[], policy: Policy): Verdict {
-  const { rule, subject, source } = finding;
-  const decision = decisionOf(finding);
-  const opening =
-    decision === "deny" ? "Hookline refused this call" : "Hookline needs the user's approval for this call";
-  const cause = finding.doubt ? `: ${causeOf(finding)}` : "";
-  const explanation =
-    rule === "guard.rule"
-      ? `${subject} matches the policy's rule for "${source?.entry}".\n${finding.reason ?? "Ask the user how to go on."}`
-      : [`${subject} ${RULES[rule].reason}${cause}.`, finding.reason ?? RULES[rule].instead, finding.detail]
-          .filter(Boolean)
-          .join("\n");
-  // A question may show only the first line, and a yes lifts them all.
-  const reason = `${opening} (${idOf(finding)}): ${explanation}`.replace(/$/m, () => otherRulesIn(all, finding));
-  const liftable = all.every((each) => decisionOf(each) !== decision || isLiftable(each, policy));
-  return { decision, rule: idOf(finding), reason, liftable };
-}
-
-function otherRulesIn(all: readonly GuardFinding[], first: GuardFinding): string {
-  const subjects = new Map<string, string>();
-  for (const each of all) if (!each.isIncidental && !subjects.has(idOf(each))) subjects.set(idOf(each), each.subject);
-  subjects.delete(idOf(first));
-  const named = [...subjects].map(([id, subject]) => (subject === first.subject ? id : `${id} (${subject})`));
-  return named.length > 0 ? ` The call also breaks ${named.join(", ")}.` : "";
-}
-
-/** Git's further lines are advice, such as to mark a folder as safe, which is not the model's to follow. */
-function causeOf({ doubt = "" }: GuardFinding): string {
-  return doubt.replace(/\.?(?:\n.*)?$/s, "");
 }

@@ -58,6 +58,8 @@ export class Losses {
       const isAboutRun = rule === "git.discard" || rule === "delete.unknown";
       if (typeof rule === "object")
         findings.push({ ...aboutTouch("guard.unsure", touch, this.site, rule.atStake), ...rule });
+      else if (rule === "delete.uncommitted" && touch.sweep === "listed")
+        findings.push(aboutTouch(rule, touch, this.site, parentOf(touch.path)));
       else if (rule)
         findings.push(isAboutRun && touch.run ? aboutRun(rule, touch.run) : aboutTouch(rule, touch, this.site));
     }

@@ -4,7 +4,7 @@ import { isKnown } from "../../effects/unknown.js";
 import { POLICY_FILE } from "../../system/store/project.js";
 import type { PolicySite } from "../feature.js";
 import type { GuardFinding } from "./finding.js";
-import { isLiftable } from "./judge.js";
+import { isLiftable } from "./refusal.js";
 import { enablersOf } from "./switches.js";
 
 export interface Remedy {
