@@ -36,12 +36,10 @@ export function selectTargets({ agent, scope }: Choice, site: Site): Selection {
   return { targets, inUse, isGuess };
 }
 
-/** The agents that were named, else those that have Hookline. */
+/** The agents that were named, else those that have Hookline. What guards other projects too has to be asked for. */
 export function targetsInstalled({ agent, scope }: Choice, site: Site): Target[] {
   if (agent) return agent.map((name) => checked(targetOf(name, scope), site));
-  return allTargets(site).filter(
-    (target) => target.scope === targetOf(target.agent, scope).scope && findInstallation(target, site),
-  );
+  return allTargets(site).filter((target) => target.scope === (scope ?? "project") && findInstallation(target, site));
 }
 
 function agentsPresent(inUse: readonly AgentName[], scope: InstallScope | undefined, site: Site): AgentName[] {

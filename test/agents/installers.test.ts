@@ -183,3 +183,11 @@ test.skipIf(process.platform === "win32").each([
   });
   expect([code, (stdout || stderr).trim()]).toEqual([0, JSON.stringify(answer) ?? ""]);
 });
+
+test("a plain uninstall leaves what guards other projects too, and names it", async () => {
+  const box = sandbox();
+  await box.hookline(["install", "--agent", "pi,dsh,gemini"]);
+  const { remaining } = JSON.parse((await box.hookline(["uninstall", "--json"])).stdout);
+  expect(remaining.map(({ agent }) => agent).sort()).toEqual(["dsh", "pi"]);
+  expect(JSON.parse((await box.hookline(["uninstall", "--json", "--scope", "user"])).stdout).remaining).toEqual([]);
+});
