@@ -2,6 +2,7 @@ import { describeGap } from "../../features/history/gaps.js";
 import { commitsOf, worthListing } from "../../features/history/report.js";
 import type { Store } from "../../features/history/store/store.js";
 import { pathShown, repositoryOf } from "../../features/history/tree/names.js";
+import { makesCommit } from "../../features/history/tree/reflog.js";
 import type { Turn } from "../../features/history/turns/turn.js";
 import { undoCommand } from "../../features/history/undo/command.js";
 import type { Plan, Skip, Wish } from "../../features/history/undo/plan.js";
@@ -84,7 +85,7 @@ export function formatUndone({ id, turn, wish, moves, skipped }: Undone, shown: 
 
 function formatGit(turn: Turn, mask: Mask): string | undefined {
   const commits = commitsOf(turn, mask).map(({ id, subject }) => ({ id: id.slice(0, 10), subject }));
-  const others = turn.headMoves.filter(({ action, isCertain }) => isCertain && action !== "commit");
+  const others = turn.headMoves.filter((move) => move.isCertain && !makesCommit(move));
   const [first] = turn.headMoves;
   const branch = others.find(({ action }) => action === "checkout")?.subject.match(/^moving from (\S+) to /)?.[1];
   const lines = [
@@ -98,7 +99,7 @@ function formatGit(turn: Turn, mask: Mask): string | undefined {
             .join(" ")}`,
         ]
       : []),
-    ...(first && others.length > 0
+    ...(first && others.some(({ from, to }) => from !== to)
       ? [
           `It moved HEAD (${[...new Set(others.map(({ action }) => action))].join(", ")}) from ${first.from.slice(0, 10)}. Undo moves no branch.`,
         ]

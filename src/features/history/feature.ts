@@ -12,6 +12,7 @@ export const history: Feature = {
   section: historySection,
   events: (policy) =>
     policy.history?.enabled === false ? [] : ["UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"],
+  overhears: ({ history }) => (history?.enabled === false ? [] : ["StopFailure"]),
   worseWithout: { PostToolUse: "the history cannot tell the agent's changes from yours within a turn" },
   protects: ({ history }) =>
     history?.enabled === false ? [] : ["Files are saved before they change: `hookline undo` takes a turn back."],
@@ -39,6 +40,7 @@ async function run(event: Event, context: FeatureContext): Promise<Verdict> {
 async function observe(event: Event, context: ObserverContext): Promise<Verdict> {
   if (event.type === "UserPromptSubmit") return (await import("./turn-events.js")).onPrompt(event, context);
   if (event.type === "Stop") return (await import("./turn-events.js")).afterStop(event, context);
+  if (event.type === "StopFailure") return (await import("./turn-events.js")).afterFailure(event, context);
   if (event.type === "PostToolUse" && (await mayHaveChangedFiles(event, context)))
     return (await import("./call-end.js")).closeCallOf(event, context);
   if (event.type !== "PreToolUse") return {};

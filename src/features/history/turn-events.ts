@@ -101,6 +101,13 @@ export async function afterStop(event: EventOf<"Stop">, context: ObserverContext
   return {};
 }
 
+/** A turn that has died of an error is over, and later changes are not its own. */
+export async function afterFailure(event: EventOf<"StopFailure">, context: ObserverContext): Promise<Verdict> {
+  if (event.subagent) return {};
+  const stop = { ...event, type: "Stop", lastMessage: "", continued: false, backgroundWork: false } as const;
+  return combine(await beforeStop(stop, context), await afterStop(stop, context));
+}
+
 function continuesTurn({ prompt, wakeUp }: Prompt, { sentBack, prompt: first }: CurrentTurn): boolean {
   if (first === undefined) return false;
   return wakeUp === true || isFeedback(prompt, sentBack === undefined ? undefined : { words: sentBack, prompt: first });

@@ -162,6 +162,16 @@ describe("whose change it is", () => {
     expect((await filesByTurn(box)).at(-1)).toEqual(["a.txt", "b.txt?"]);
   });
 
+  test("a turn that dies of an error has ended, and the user's later edits are nobody's", async () => {
+    const box = project(FILES);
+    const talk = conversation(box);
+    await talk.say();
+    await talk.program("echo agent > a.txt");
+    await talk.send("StopFailure", { error: "rate_limit" });
+    box.write({ "b.txt": "user" });
+    expect(await filesByTurn(box)).toEqual([["a.txt"]]);
+  });
+
   test("an installation without PostToolUse still has a history", async () => {
     const box = project(FILES);
     const whole = exactTree(box.project);
