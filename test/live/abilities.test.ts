@@ -50,6 +50,24 @@ describe.each(["opencode", "dsh", "openclaw", "gemini", "copilot", "pi", "qwen"]
     expect(events.filter((event) => !told.includes(`Told at ${event}.`))).toEqual([]);
   });
 
+  // OpenClaw cannot be sent back from a turn that has changed something.
+  if (agent !== "openclaw")
+    longTail("a turn is sent back for as long as it makes progress", async () => {
+      const box = await installedProject({ "hookline.toml": '[[before_stop]]\nrun = "test -e three"\n' }, { agent });
+      const steps = ["one", "two", "three"].flatMap((name) => [{ shell: `touch ${name}` }, { say: `Made ${name}.` }]);
+      await run(box, { steps });
+      expect(box.exists("three")).toBe(true);
+    });
+
+  longTail("a stop brings the last reply alone, and a rule in the prompt is noted", async () => {
+    const policy = '[memory]\n[[hook]]\nevent = "Stop"\ncommand = "cat > ../stop"\n';
+    const box = await installedProject({ "hookline.toml": policy }, { agent });
+    const steps = [[{ say: "I will look." }, { shell: "touch made" }], { say: "It failed." }];
+    await run(box, { prompts: ['From now on say "tabs" in Makefiles.'], steps });
+    expect(JSON.parse(box.read("../stop")).last_assistant_message).toBe("It failed.");
+    expect((await box.hookline(["recall"])).stdout).toContain('say "tabs" in Makefiles');
+  });
+
   // Qwen Code announces it only in a terminal.
   if (can("failure") && agent !== "qwen")
     longTail("a turn that dies of an error brings a notification", async () => {

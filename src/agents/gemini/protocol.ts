@@ -5,6 +5,7 @@ import { eventNamedIn, joined, jsonReply, withResultAsRefusal } from "../common/
 import { asFeedback, isFeedback } from "../common/turn.js";
 import type { Protocol } from "../protocol.js";
 import { facts } from "./facts.js";
+import { lastReplyIn } from "./last-reply.js";
 import { callOf } from "./tools.js";
 
 /** Without a terminal, what SessionStart gave is put before the first prompt. */
@@ -58,7 +59,7 @@ function occurrence(name: string, payload: JsonObject, cwd: string): Occurrence 
       return { type: "PostToolUse", call, response, failed };
     }
     case "AfterAgent": {
-      const lastMessage = asString(payload.prompt_response) ?? "";
+      const lastMessage = lastReplyIn(payload);
       return { type: "Stop", lastMessage, continued: payload.stop_hook_active === true, backgroundWork: false };
     }
     case "Notification": {

@@ -37,7 +37,7 @@ export function lifecycleHooks(host: OpenCodeHost, link: Link, judge: Judge): Pi
     if (isOneOffRun() && !unattended.has(session)) {
       await Promise.race([disposal, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_FOR_DISPOSAL_MS))]);
       if (isDisposed) unattended.add(session);
-    } else if (isDisposed) return;
+    } else if (isDisposed && !unattended.has(session)) return;
     session.wasSentBack = true;
     const body = { ...session.speaker, parts: [{ type: "text", text: asFeedback(verdict.reason) }] };
     const { error } = await host.client.session.prompt({ path: { id: session.id }, body });

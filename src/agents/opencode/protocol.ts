@@ -64,7 +64,12 @@ function hooksFor(host: OpenCodeHost, link: Link): OpenCodeHooks {
         session.wasSentBack = false;
         let verdict = await start(session);
         if (!session.parent) {
-          verdict = combine(verdict, await judge(session, "chat.message", { type: "UserPromptSubmit", prompt }, input));
+          const occurrence = {
+            type: "UserPromptSubmit",
+            prompt,
+            ...(isOneOffRun() && { typed: unquoted(prompt) }),
+          } as const;
+          verdict = combine(verdict, await judge(session, "chat.message", occurrence, input));
         }
         if (verdict.decision === "deny") {
           // What the start had for the model goes with the refused prompt, so the next prompt starts again.
@@ -125,4 +130,9 @@ function hooksFor(host: OpenCodeHost, link: Link): OpenCodeHooks {
 function shellOf(program: string | undefined): Shell {
   if (!program) return PLATFORM_SHELL;
   return /^(?:pwsh|powershell)/i.test(path.basename(program)) ? "powershell" : "posix";
+}
+
+/** `opencode run` puts quotes around an argument that has a space, and escapes those in it. */
+function unquoted(prompt: string): string {
+  return prompt.replace(/^"(.*?)(?<!\\)"(?=\n|$)/s, (_, argument: string) => argument.replaceAll('\\"', '"'));
 }
