@@ -63,10 +63,21 @@ export interface Touch {
   readonly run?: Run;
 }
 
+export interface UncommittedChange {
+  readonly path: string;
+  /** The two letters of `git status --porcelain`. */
+  readonly status: string;
+}
+
+/** By the top of each checkout. */
+export type GitChanges = ReadonlyMap<string, readonly UncommittedChange[]>;
+
 /** A statement sent to a database. */
 export interface Query extends Statement {
   /** The addresses, hosts and database names that the client was given. */
   readonly connection: readonly string[];
+  /** The variables for an address that the call leaves to an environment file. */
+  readonly unsetVariables?: readonly string[];
   readonly run?: Run;
 }
 
@@ -85,6 +96,8 @@ export interface Analysis {
   readonly textOf: (file: string) => string;
   /** What only a closer look can follow: a script on disk, or a step that may not go as it is meant. */
   readonly leftOut: ReadonlySet<"script" | "slip">;
+  /** The folders in which git would list changed or untracked files. `GitChanges` tells a walk which they are. */
+  readonly changesListedIn: ReadonlySet<string>;
   /** As it is before the call. */
   readonly disk: Disk;
   /** Throws a `LimitError` once the time for this call is up. Long work on the analysis calls it as it goes. */

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Effect } from "../model/effect.js";
 import type { Environment } from "../model/roots.js";
 import type { ToolCall } from "../model/tool-call.js";
-import type { Analysis } from "./analysis.js";
+import type { Analysis, GitChanges } from "./analysis.js";
 import { followMcpCall } from "./mcp.js";
 import { fromHome, slashed } from "./paths.js";
 import { searchByTool } from "./programs/search.js";
@@ -14,7 +14,7 @@ import { ShellScope } from "./walk/scope.js";
 import { followProgram } from "./walk/start.js";
 import { type Descent, type Stream, unknownStream, Walk, type WatchedFile } from "./walk/walk.js";
 
-export type { Analysis, Query, Run, Touch } from "./analysis.js";
+export type { Analysis, GitChanges, Query, Run, Touch, UncommittedChange } from "./analysis.js";
 export { runsMatching } from "./match.js";
 export { type PatchedFile, parsePatch } from "./patch.js";
 export { subcommandOf } from "./subcommands.js";
@@ -28,6 +28,7 @@ export interface Surroundings {
   readonly now?: () => number;
   /** Those in git's settings, by name. */
   readonly gitAliases?: ReadonlyMap<string, string>;
+  readonly gitChanges?: GitChanges;
 }
 
 const DESCENT: Descent = { node: follow, program: followProgram, script: followScript };
@@ -36,12 +37,13 @@ const CI_PROJECT_VARIABLES = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"];
 /** `projectVariables` stand for the project's folder. Throws a `LimitError` past the limits. */
 export function traceCall(
   call: ToolCall,
-  { roots, env, now, project, gitAliases = new Map() }: Surroundings,
+  { roots, env, now, project, gitAliases = new Map(), gitChanges }: Surroundings,
   projectVariables: readonly string[],
   watched: readonly WatchedFile[] = [],
   walk = new Walk(DESCENT, now),
 ): Analysis {
   walk.watched = watched;
+  walk.gitChanges = gitChanges;
   for (const [name, text] of gitAliases) walk.aliases.set(`git ${name}`, text);
   const root = slashed(project?.root ?? call.cwd);
   const likely = new Map([...projectVariables, ...CI_PROJECT_VARIABLES].map((name) => [name, root]));
@@ -49,7 +51,7 @@ export function traceCall(
   const tool = { program: call.name, args: [], cwd: scope.cwd, assigned: [] };
   const output = followCall(call, new Invocation(call.name, tool, scope, walk, unknownStream));
   for (const trap of walk.traps) trap();
-  const { touches, runs, queries, unparsed, runsDownload, leftOut } = walk;
+  const { touches, runs, queries, unparsed, runsDownload, leftOut, changesListedIn } = walk;
   // An unknown part of a path may be a variable that is empty.
   if (touches.some(({ kind, real }) => kind === "delete" && !isKnown(real))) leftOut.add("slip");
   const disk = walk.disk.asFound();
@@ -61,6 +63,7 @@ export function traceCall(
     unparsed,
     runsDownload,
     leftOut,
+    changesListedIn,
     output,
     textOf,
     disk,

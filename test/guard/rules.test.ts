@@ -268,6 +268,59 @@ test("migration tools count as writes to production", async () => {
   expect(await box.outcomes(expected)).toEqual(expected);
 });
 
+test("a migration goes to the address that an environment file gives it", async () => {
+  const box = await guarded('[guard]\nproduction = ["*.prod.internal"]', {
+    "package.json": {
+      scripts: { migrate: "prisma migrate deploy", "migrate:test": "dotenv -e .env.test -- prisma migrate deploy" },
+    },
+  });
+  const [live, local] = ["postgres://u:Zq8vLr2xTw@db.prod.internal/shop", "postgres://localhost/shop"];
+  box.write({
+    ".env": `\uFEFFDATABASE_URL=${local}\r\nexport DATABASE_URL="${live}"\r\n`,
+    ".env.test": `DATABASE_URL=${local}`,
+    "api/.env": `DATABASE_URL=${local}\n# DATABASE_URL=${live}\nREPORTS_URL=${live}`,
+    "api/.env.live": `DATABASE_URL=${live}`,
+    "web/prisma/.env": `DIRECT_URL=${live}`,
+  });
+  const expected = {
+    "npx prisma migrate deploy": "database.production",
+    "npm run migrate": "database.production",
+    "cd web && npx prisma db push": "database.production",
+    "cd api && npx dotenv -e .env.live -- prisma migrate deploy": "database.production",
+    "cd api && php artisan migrate --env=live": "database.production",
+    "cd api && npx prisma migrate deploy": "pass",
+    "npm run migrate:test": "pass",
+    "npx prisma migrate status": "pass",
+    [`DATABASE_URL=${local} npx prisma migrate deploy`]: "pass",
+    [`dbmate --url ${local} up`]: "pass",
+  };
+  expect(await box.outcomes(expected)).toEqual(expected);
+  const { reason } = await box.shell("npx prisma migrate deploy");
+  expect(reason).toContain("`DATABASE_URL` in `.env` names it");
+  expect(reason).not.toContain("Zq8vLr2xTw");
+});
+
+test("removing a container with its volumes is stopped, unless a script has just made it", async () => {
+  const box = await guarded("", {
+    "named.sh": "docker run --name=probe shop\ndocker rm -fv probe",
+    "unnamed.sh": 'id=$(docker create shop)\ndocker cp "$id":/out out\ndocker rm -v "$id"',
+    "composed.sh": "docker compose up -d\ndocker compose rm -sfv",
+    "other.sh": "docker run --name probe shop\ndocker rm -fv db",
+  });
+  const expected = {
+    "docker rm -fv db": "container.volumes",
+    "podman container rm --volumes db": "container.volumes",
+    "docker compose rm -sfv db": "container.volumes",
+    "sh other.sh": "container.volumes",
+    "docker rm -f db": "pass",
+    "docker run --rm -v data:/d alpine ls": "pass",
+    "sh named.sh": "pass",
+    "sh unnamed.sh": "pass",
+    "sh composed.sh": "pass",
+  };
+  expect(await box.outcomes(expected)).toEqual(expected);
+});
+
 test("a monorepo's tools publish too", async () => {
   const box = await guarded('[guard]\nenable = ["package.publish"]');
   const publishing = [
@@ -301,6 +354,42 @@ test("the files that git lists are followed into the command that is given them"
     "git ls-files | xargs grep -n TODO": "pass",
   };
   expect(await box.outcomes(expected)).toEqual(expected);
+});
+
+test("the files that git lists as changed are the ones that have changed", async () => {
+  const box = await guarded('[guard]\nread_only = ["lib/vendor/", "lib/data/"]', {
+    "lib/vendor/a.ts": "",
+    "lib/b.py": "",
+  });
+  const rewriting = (listing: string) => `${listing} | xargs sed -i s/a/b/`;
+  const expectStopped = async (stopped: string[], passing: string[]) => {
+    const expected = Object.fromEntries([
+      ...stopped.map((each) => [rewriting(each), "path.read-only"]),
+      ...passing.map((each) => [rewriting(each), "pass"]),
+    ]);
+    expect(await box.outcomes(expected)).toEqual(expected);
+  };
+  box.write({ "lib/b.py": "Changed", "lib/data/new/rows.csv": "" });
+  await expectStopped(["git ls-files -mo --exclude-standard"], ["git ls-files -m", "git diff --name-only HEAD"]);
+
+  box.write({ "lib/vendor/a.ts": "Changed" });
+  await expectStopped(
+    ["git ls-files -m", "cd lib && git ls-files -m '*.ts'", "git diff --name-only", "git diff --name-only lib"],
+    [
+      "git ls-files -m | grep '\\.py$'",
+      "cd src && git ls-files -m",
+      "git diff --name-only '*.py'",
+      "git diff --name-only --cached",
+      "git diff --name-only --diff-filter=U",
+      "git diff --name-only HEAD~1..HEAD",
+    ],
+  );
+
+  box.git("add", "lib/vendor");
+  await expectStopped(["git diff --cached --name-only", "git diff --name-only HEAD"], ["git diff --name-only"]);
+
+  box.write({ ".git/index": "Damaged" });
+  expect(await box.outcome(rewriting("git ls-files -m"))).toBe("guard.unsure");
 });
 
 test("a refusal's first line names every rule that a yes would lift", async () => {

@@ -1,6 +1,7 @@
 // The files that git would list, for a command that is then given them.
+import { posix } from "node:path";
 import type { Options } from "../options.js";
-import { childOf, joined, resolved } from "../paths.js";
+import { childOf, isWithin, joined, resolved } from "../paths.js";
 import { fits } from "../patterns/wildcard.js";
 import { UNKNOWN } from "../unknown.js";
 import type { Invocation } from "../walk/invocation.js";
@@ -8,10 +9,14 @@ import { asLines, type Stream } from "../walk/walk.js";
 import { MOST_FOUND } from "./find.js";
 import { holding } from "./search.js";
 
-/** Git is not asked, so it gives what the disk holds, and for each pathspec something unknown that stands for the rest. */
+/** What the disk holds or the walk was told, and for each pathspec something unknown that stands for the rest. */
 export function listingByGit(call: Invocation, name: string, args: readonly string[], options: Options): Stream {
-  const startsWithSpec = name === "ls-files" || (name === "grep" && options.has("-e -f"));
-  const given = options.operands.slice(options.separator ?? (startsWithSpec ? 0 : 1));
+  const [first] = options.operands;
+  const isPath = first !== undefined && (first.includes("*") || call.walk.disk.typeOf(resolved(call.cwd, first)));
+  const startsWithSpec = name === "grep" ? options.has("-e -f") : name === "ls-files" || (name === "diff" && isPath);
+  const specsAt = options.separator ?? (startsWithSpec ? 0 : 1);
+  const given = options.operands.slice(specsAt);
+  const statuses = statusesListed(name, options, options.operands.slice(0, specsAt));
   const specs = given.length > 0 ? given : ["."];
   const standIns = specs.map((spec) =>
     call.isFolder(spec) ? childOf(spec, UNKNOWN) : `./${spec.replaceAll("*", UNKNOWN)}`,
@@ -28,11 +33,49 @@ export function listingByGit(call: Invocation, name: string, args: readonly stri
     if (call.host || hasMagic) return asLines(standIns);
     if (name === "grep") return asLines([...specs.flatMap((spec) => matching(call, spec, options)), ...standIns]);
     if (listsIgnored) return asLines([...specs.flatMap((spec) => envFilesIn(call, spec)), ...standIns]);
-    const files = listsTracked ? specs.flatMap((spec) => picked(call, spec)) : [];
+    const isFromTop = name === "diff" && !options.has("--relative");
+    const files = statuses
+      ? changed(call, statuses, given, isFromTop)
+      : specs.flatMap((spec) => (listsTracked ? picked(call, spec) : []));
     if (files.length > MOST_FOUND || call.walk.disk.isExhausted)
       for (const file of standIns) call.walk.unseen.add(resolved(call.cwd, file));
     return asLines([...files.slice(0, MOST_FOUND), ...standIns]);
   };
+}
+
+/** Which letters of `git status` a listing picks, if it is one of uncommitted changes. */
+function statusesListed(name: string, options: Options, revisions: readonly string[]): RegExp[] | undefined {
+  if (name === "ls-files") {
+    const wanted = [options.has("-m --modified") && ".[MTU]", options.has("-o --others") && "\\?"].filter(Boolean);
+    return wanted.length > 0 && !options.has("-i --ignored") ? [new RegExp(`^(?:${wanted.join("|")})`)] : undefined;
+  }
+  if (name !== "diff" || revisions.length > 1 || revisions[0]?.includes("..")) return undefined;
+  const compared = options.has("--cached --staged") ? /^[A-Z]/ : revisions.length > 0 ? /[A-Z]/ : /^.[A-Z]/;
+  const kinds = options.value("--diff-filter")?.replace(/[^A-Z]/g, "");
+  return kinds ? [compared, new RegExp(`[${kinds}]`)] : [compared];
+}
+
+function changed({ cwd, walk }: Invocation, statuses: RegExp[], specs: readonly string[], isFromTop: boolean) {
+  const { disk } = walk;
+  const here = disk.real(cwd);
+  walk.changesListedIn.add(here);
+  const checkouts = [...(walk.gitChanges ?? [])].filter(([top]) => isWithin(here, top));
+  const [top = here, changes = []] = checkouts.sort(([a], [b]) => b.length - a.length)[0] ?? [];
+  const base = isFromTop ? top : here;
+  const isPicked = (file: string) =>
+    specs.length === 0
+      ? isWithin(file, base)
+      : specs.some((spec) => isWithin(file, resolved(here, spec)) || fits(spec, posix.relative(here, file)));
+  // Git's status names a folder in place of all its files, if it tracks none of them.
+  const filesAt = (path: string) =>
+    disk.typeOf(path) === "folder" ? disk.filesUnder(path).map((file) => childOf(path, file)) : [path];
+  const files = changes
+    .filter(({ path, status }) => statuses.every((each) => each.test(status)) && disk.typeOf(path))
+    .flatMap(({ path }) => filesAt(path))
+    .filter(isPicked)
+    .map((file) => posix.relative(base, file));
+  for (const file of files) walk.swept.set(resolved(cwd, file), "listed");
+  return files;
 }
 
 function picked({ cwd, walk }: Invocation, spec: string): string[] {

@@ -36,8 +36,10 @@ export function followMigration(call: Invocation): void {
   if (!verb || call.args.some((arg) => isOneOf(arg, REHEARSALS))) return;
   const addresses = ADDRESS_VARIABLES.map((name) => call.scope.text(name));
   const subcommands = call.args.slice(0, call.args.indexOf(verb)).filter((arg) => /^[a-z]+$/.test(arg));
+  const isGivenAddress = call.args.some((arg) => /^(?!file:).*:\/\//.test(arg.replace(/^-[\w-]+=/, "")));
   call.query(
     [{ effect: "write", verb: [call.name, ...subcommands, verb].join(" "), targets: [] }],
     [...call.args, ...addresses],
+    isGivenAddress ? [] : ADDRESS_VARIABLES.filter((name) => call.scope.text(name) === undefined),
   );
 }

@@ -128,8 +128,13 @@ export class Invocation {
     return this.walk.into.script(language, source, scope, this);
   }
 
-  query(statements: readonly Statement[], connection: readonly (string | undefined)[] = this.args): void {
+  query(
+    statements: readonly Statement[],
+    connection: readonly (string | undefined)[] = this.args,
+    unsetVariables?: readonly string[],
+  ): void {
     const given = [...connection, this.host?.name].filter((text): text is string => Boolean(text) && text !== UNKNOWN);
-    for (const statement of statements) this.walk.queries.push({ ...statement, connection: given, run: this.run });
+    for (const statement of statements)
+      this.walk.queries.push({ ...statement, connection: given, unsetVariables, run: this.run });
   }
 }

@@ -2,7 +2,7 @@ import type { Access } from "../../model/effect.js";
 import { DeadlineError, LimitError, SHELL_DEPTH_LIMIT } from "../../shell/limits.js";
 import type { Node } from "../../shell/syntax.js";
 import type { Language } from "../action.js";
-import type { Manner, Query, Run, Sweep, Touch } from "../analysis.js";
+import type { GitChanges, Manner, Query, Run, Sweep, Touch } from "../analysis.js";
 import { Disk } from "../disk.js";
 import { isWithin, joined, resolved } from "../paths.js";
 import { isKnown, UNKNOWN } from "../unknown.js";
@@ -110,6 +110,8 @@ export class Walk {
   readonly unparsed: string[] = [];
   runsDownload = false;
   watched: readonly WatchedFile[] = [];
+  gitChanges?: GitChanges;
+  readonly changesListedIn = new Set<string>();
   readonly leftOut = new Set<"script" | "slip">();
   /** The paths that a wildcard or a search came up with. */
   readonly swept = new Map<string, Sweep>();

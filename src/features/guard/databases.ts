@@ -1,23 +1,26 @@
-import type { Query } from "../../effects/index.js";
+import type { Query, Run } from "../../effects/index.js";
 import { isOneOf } from "../../effects/options.js";
-import { resolved } from "../../effects/paths.js";
+import { nameOf, resolved } from "../../effects/paths.js";
 import { fits } from "../../effects/patterns/wildcard.js";
 import { originOf } from "../../policy/section.js";
 import type { PolicySite } from "../feature.js";
 import { type GuardFinding, quoted } from "./finding.js";
+import { loadedAddresses } from "./loaded-addresses.js";
 import { isTemporary } from "./places.js";
 
-export function queryFindings(query: Query, site: PolicySite): GuardFinding[] {
+export function queryFindings(query: Query, runs: readonly Run[], site: PolicySite): GuardFinding[] {
   const { effect, verb, targets, run } = query;
   if (effect === "read") return [];
   const about = { run, subject: quoted([verb, targets.join(", ")].join(" ").trim()) };
-  const names = query.connection.flatMap(namesIn);
+  const loaded = site.policy.guard.some(({ production }) => production?.length) ? loadedAddresses(query, runs) : [];
   const findings = site.policy.guard.flatMap((section) =>
-    (section.production ?? [])
-      .filter((entry) => names.some((name) => fits(entry.toLowerCase(), name)))
-      .map(
-        (entry): GuardFinding => ({ ...about, rule: "database.production", source: { entry, ...originOf(section) } }),
-      ),
+    (section.production ?? []).flatMap((entry): GuardFinding[] => {
+      const isProduction = (address: string) => namesIn(address).some((name) => fits(entry.toLowerCase(), name));
+      const setting = loaded.find(({ value }) => isProduction(value));
+      if (!setting && !query.connection.some(isProduction)) return [];
+      const detail = setting && `${quoted(setting.name)} in ${quoted(nameOf(setting.file))} names it.`;
+      return [{ ...about, rule: "database.production", source: { entry, ...originOf(section) }, detail }];
+    }),
   );
   return effect === "destroy" && !isScratch(query, site)
     ? [...findings, { ...about, rule: "database.destroy" }]

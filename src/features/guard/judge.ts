@@ -16,6 +16,7 @@ import { queryFindings } from "./databases.js";
 import { aboutRun, type GuardFinding, unjudged } from "./finding.js";
 import { forgeryFindings } from "./forgery.js";
 import { gitAliasesFor } from "./git-aliases.js";
+import { listedChangesFor } from "./listed-changes.js";
 import { Losses } from "./losses.js";
 import { entersPolicyFolder, withNearbyGuards } from "./nearby.js";
 import { allowing, approvingId, isLifted, ownFindings, ownRules } from "./own-rules.js";
@@ -49,11 +50,17 @@ export async function judge(call: ToolCall, site: PolicySite, isSaved?: IsSaved)
     const written = analyse(call, site);
     const { gitAliases, doubt } = await gitAliasesFor(written.runs, site);
     const aliased = gitAliases ? { ...site, gitAliases } : site;
-    const analysis = gitAliases ? analyseAnew(call, aliased) : written;
+    const expanded = gitAliases ? analyseAnew(call, aliased) : written;
+    const { gitChanges, doubt: unlisted } = await listedChangesFor(expanded, site);
+    const informed = gitChanges ? { ...aliased, gitChanges } : aliased;
+    const analysis = gitChanges ? analyseAnew(call, informed) : expanded;
     const refusal = refusalByBrokenPolicy(analysis, site);
     if (refusal) return { analysis, findings: [], verdict: refusal };
-    const doubts = doubt ? [unjudged("A git alias", doubt)] : [];
-    const judgement = await judgeAnalysed(call, analysis, withNearbyGuards(aliased, analysis), doubts);
+    const doubts = [
+      ...(doubt ? [unjudged("A git alias", doubt)] : []),
+      ...(unlisted ? [unjudged("What git lists", unlisted)] : []),
+    ];
+    const judgement = await judgeAnalysed(call, analysis, withNearbyGuards(informed, analysis), doubts);
     return isSaved ? await excusedIfSaved(judgement, isSaved) : judgement;
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
@@ -162,7 +169,7 @@ async function builtInFindings(
     for (const finding of await fileFindings(analysis, paths, site))
       findings.push(finding && easeEnvFile(finding, call, analysis));
   if (!mayUseSecrets) findings.push(...(await credentialFindings(call, analysis, site)));
-  for (const query of queries) findings.push(...queryFindings(query, site));
+  for (const query of queries) findings.push(...queryFindings(query, runs, site));
   for (const text of unparsed) findings.push(unparsedFinding(text, slashed(call.cwd), site, paths, applies));
   if (runsDownload) findings.push({ rule: "shell.run-download", subject: "a download" });
   if (runs.some(mayChangePolicy) || entersPolicyFolder(analysis, site))

@@ -1,5 +1,5 @@
 import type { Disk } from "../../effects/disk.js";
-import type { Analysis, Touch } from "../../effects/index.js";
+import type { Analysis, Touch, UncommittedChange } from "../../effects/index.js";
 import { isOneOf } from "../../effects/options.js";
 import { childOf, isWithin, nameOf, parentOf, slashed } from "../../effects/paths.js";
 import { fits } from "../../effects/patterns/wildcard.js";
@@ -9,7 +9,7 @@ import { aboutRun, aboutTouch, type GuardFinding, searchedFolder } from "./findi
 import { GitStores } from "./git-stores.js";
 import { isGenerated, isSystemFile, isSystemFolder, isTemporary, ownerOfOutput } from "./places.js";
 import type { RuleId } from "./rules.js";
-import { checkoutOf, TOO_MANY_FILES, Uncommitted, type UncommittedChange } from "./uncommitted.js";
+import { checkoutOf, TOO_MANY_FILES, Uncommitted } from "./uncommitted.js";
 
 /** Deleting more than this share of the project's top-level entries counts as deleting the project. */
 const EMPTIED_SHARE = 0.75;

@@ -185,7 +185,7 @@ export const RULES = {
     instead: `Write a migration, or narrow the statement with WHERE. ${ASK_USER}`,
   },
   "database.production": {
-    stops: "A write or migration whose arguments or variables name a `production` host or database",
+    stops: "A write to a `production` database, named by arguments, variables or a migration's `.env`",
     example: undefined,
     reason: "may write to a production database",
     instead: "Only read from it. Try the change on a local copy, and leave applying it to the user.",
@@ -203,7 +203,7 @@ export const RULES = {
     instead: `Show what would go with \`--dry-run\`. ${ASK_USER}`,
   },
   "container.volumes": {
-    stops: "Removing or pruning container volumes, `compose down -v`, removing a stack",
+    stops: "Removing container volumes or a stack, `compose down -v`, `rm -v`",
     example: { command: "docker volume rm example" },
     reason: "deletes containers' stored data",
     instead: "Stop or remove the containers and keep their volumes.",

@@ -1,4 +1,5 @@
 import type { Disk } from "../../effects/disk.js";
+import type { UncommittedChange } from "../../effects/index.js";
 import { childOf, isWithin, nameOf, parentOf } from "../../effects/paths.js";
 import type { PolicySite } from "../feature.js";
 import { isGenerated } from "./places.js";
@@ -6,12 +7,6 @@ import { isGenerated } from "./places.js";
 /** For all of one call's questions to git. */
 export const GIT_TIMEOUT_MS = 3000;
 export const TOO_MANY_FILES = "it holds more files than the guard looks through";
-
-export interface UncommittedChange {
-  readonly path: string;
-  /** The two letters of `git status --porcelain`. */
-  readonly status: string;
-}
 
 export interface WorkingState {
   readonly changes: readonly UncommittedChange[];

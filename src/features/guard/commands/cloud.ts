@@ -124,7 +124,7 @@ export const cloudRows: Rows = {
   "docker podman nerdctl docker-compose podman-compose": ({ run }) => {
     const { name, args } = containerCommand(run.program, run.args);
     const { options } = commandOf({ ...run, program: "", args });
-    const withVolumes = /^(?:compose down|system prune)$/.test(name) && options.has("-v --volumes");
+    const withVolumes = /^(?:rm|remove|compose (?:down|rm)|system prune)$/.test(name) && options.has("-v --volumes");
     return (
       (withVolumes ||
         /^(?:volume (?:rm|remove|prune)|stack (?:rm|remove|down)|service rm|system reset|machine (?:rm|reset))$/.test(

@@ -1,6 +1,8 @@
 import type { Analysis, Run } from "../../../effects/index.js";
 import { isOneOf, Options } from "../../../effects/options.js";
+import { containerCommand } from "../../../effects/programs/remote.js";
 import { subcommandOf } from "../../../effects/subcommands.js";
+import { isKnown } from "../../../effects/unknown.js";
 
 const MAKES = /^(?:create|add|new|mb|install|apply|-b|-B|-c)$|^create-/;
 const CREATES = /\bCREATE\s+(?:TABLE|DATABASE|SCHEMA)\s+["`]?([\w.]+)/gi;
@@ -27,12 +29,25 @@ export function servesTests(runs: readonly Run[]): boolean {
   return runs.some(({ args }) => args.some((arg) => TESTING.test(arg)));
 }
 
+function removesContainer({ program, args }: Run): boolean {
+  return isOneOf(program, "docker podman nerdctl") && isOneOf(containerCommand(program, args).name, "rm remove");
+}
+
+function isCompose({ program, args }: Run): boolean {
+  return program.endsWith("-compose") || args[0] === "compose";
+}
+
+function makesContainer({ program, args }: Run): boolean {
+  return isOneOf(containerCommand(program, args).name, "run create");
+}
+
 function undoes(run: Run, earlier: Run): boolean {
   const target = new Options(run.args).operands.at(-1);
-  const namesTarget = target !== undefined && earlier.args.includes(target);
+  const namesTarget = target !== undefined && earlier.args.some((arg) => arg === target || arg === `--name=${target}`);
   if (run.program === "dropdb") return earlier.program === "createdb" && namesTarget;
   if (run.program !== earlier.program || run.host !== earlier.host) return false;
-  const end = run.args.findIndex((arg) => isOneOf(arg, ENDS));
+  if (removesContainer(run)) return makesContainer(earlier) && (namesTarget || !isKnown(target ?? ""));
+  const end = run.args.findIndex((arg) => isOneOf(arg, ENDS) || (arg === "rm" && isCompose(run)));
   // `compose -f FILE up`, then `compose -f FILE down -v`.
   if (end >= 0)
     return isOneOf(earlier.args[end], STARTS) && run.args.slice(0, end).every((arg, at) => arg === earlier.args[at]);
