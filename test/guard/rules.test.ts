@@ -12,9 +12,7 @@ import { placeOf, trustPolicy } from "../support/policy.js";
 import { CHECKOUT, writeFiles } from "../support/sandbox.js";
 
 async function expectOutcomes(box: Awaited<ReturnType<typeof guarded>>, expected: Record<string, string>) {
-  const actual: Record<string, string> = {};
-  for (const command of Object.keys(expected)) actual[command] = await box.outcome(command);
-  expect(actual).toEqual(expected);
+  expect(await box.outcomes(expected)).toEqual(expected);
 }
 
 test("follows a command to its real target", async () => {

@@ -1,10 +1,9 @@
 // A stop does not bring the model's last words. They are in the session's log, which is written about 100 ms late.
 import fs from "node:fs";
 import path from "node:path";
-import { attempt } from "../../model/errors.js";
 import { type JsonObject, objectOr, parseObject } from "../../model/json.js";
 import { pause } from "../../system/process/pause.js";
-import { readTail } from "../../system/store/tail.js";
+import { lastLinesOf } from "../../system/store/tail.js";
 
 const TAIL_BYTES = 1024 * 1024;
 const LOOK_EVERY_MS = 20;
@@ -14,7 +13,7 @@ const MOST_LOOKS = 100;
 export function lastReplyIn({ transcript_path: file, timestamp }: JsonObject): unknown {
   if (typeof file !== "string" || !fs.existsSync(path.dirname(file))) return undefined;
   for (let look = 0; look < MOST_LOOKS; look++) {
-    const lines = attempt(() => readTail(file, TAIL_BYTES))?.split("\n") ?? [];
+    const lines = lastLinesOf(file, TAIL_BYTES);
     const lastOf = (type: string) => parseObject(lines.findLast((line) => line.startsWith(`{"type":"${type}"`)) ?? "");
     if (timeOf(lastOf("hook.start")?.timestamp) >= timeOf(timestamp))
       return objectOr(lastOf("assistant.message")?.data).content;

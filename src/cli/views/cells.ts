@@ -15,6 +15,6 @@ export function localTime(time: string): string {
   return `${month}-${day} ${clock.join(":")}`;
 }
 
-export function oneLine(text: string): string {
-  return shortened(visible(text.replace(/\s+/g, " ")), LONGEST_DETAIL);
+export function oneLine(text: string, longest = LONGEST_DETAIL): string {
+  return shortened(visible(text.replace(/\s+/g, " ")), longest);
 }

@@ -7,9 +7,9 @@ import { shortKey } from "../../install/inspect/switch.js";
 import { titleOf, trustOf } from "../../install/installations.js";
 import { groupBy } from "../../model/groups.js";
 import type { WorkingSite } from "../../model/roots.js";
-import { shortened } from "../../model/shorten.js";
 import { paint, shortPath, visible } from "../output.js";
 import { table } from "../table.js";
+import { oneLine } from "./cells.js";
 
 const LONGEST_HANDLER = 100;
 
@@ -33,7 +33,7 @@ export function formatWarning(warning: string): string {
 
 /** What a handler does, on one line. */
 export function describeHandler(handler: Handler): string {
-  return briefly(wordsOf(handler));
+  return oneLine(wordsOf(handler), LONGEST_HANDLER);
 }
 
 async function summaryOf({ hooks, policyHooks }: Inventory): Promise<string> {
@@ -74,17 +74,13 @@ function formatPolicyHooks(hooks: readonly PolicyHook[]): string {
       "",
       trusted ? paint("green", "trusted") : paint("red", "untrusted"),
       cell(matcher ? `${event} [${matcher}]` : event),
-      briefly(`${kind}: ${target}`) + (leftTo.length > 0 ? ` (left to ${leftTo.join(", ")})` : ""),
+      oneLine(`${kind}: ${target}`, LONGEST_HANDLER) + (leftTo.length > 0 ? ` (left to ${leftTo.join(", ")})` : ""),
     ]),
   );
 }
 
 function cell(text = ""): string {
   return visible(text.replace(/\s/g, " "));
-}
-
-function briefly(text: string): string {
-  return shortened(visible(text.replace(/\s+/g, " ")), LONGEST_HANDLER);
 }
 
 function wordsOf(handler: Handler): string {

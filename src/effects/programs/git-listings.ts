@@ -16,7 +16,7 @@ export function listingByGit(call: Invocation, name: string, args: readonly stri
   const startsWithSpec = name === "grep" ? options.has("-e -f") : name === "ls-files" || (name === "diff" && isPath);
   const specsAt = options.separator ?? (startsWithSpec ? 0 : 1);
   const given = options.operands.slice(specsAt);
-  const statuses = statusesListed(name, options, options.operands.slice(0, specsAt));
+  const isListed = statusTestOf(name, options, options.operands.slice(0, specsAt));
   const specs = given.length > 0 ? given : ["."];
   const standIns = specs.map((spec) =>
     call.isFolder(spec) ? childOf(spec, UNKNOWN) : `./${spec.replaceAll("*", UNKNOWN)}`,
@@ -34,8 +34,8 @@ export function listingByGit(call: Invocation, name: string, args: readonly stri
     if (name === "grep") return asLines([...specs.flatMap((spec) => matching(call, spec, options)), ...standIns]);
     if (listsIgnored) return asLines([...specs.flatMap((spec) => envFilesIn(call, spec)), ...standIns]);
     const isFromTop = name === "diff" && !options.has("--relative");
-    const files = statuses
-      ? changed(call, statuses, given, isFromTop)
+    const files = isListed
+      ? changed(call, isListed, given, isFromTop)
       : specs.flatMap((spec) => (listsTracked ? picked(call, spec) : []));
     if (files.length > MOST_FOUND || call.walk.disk.isExhausted)
       for (const file of standIns) call.walk.unseen.add(resolved(call.cwd, file));
@@ -43,19 +43,23 @@ export function listingByGit(call: Invocation, name: string, args: readonly stri
   };
 }
 
-/** Which letters of `git status` a listing picks, if it is one of uncommitted changes. */
-function statusesListed(name: string, options: Options, revisions: readonly string[]): RegExp[] | undefined {
+/** Tells by the two letters of `git status` whether a file is listed. */
+type StatusTest = (status: string) => boolean;
+
+/** None for a listing that is not one of uncommitted changes. */
+function statusTestOf(name: string, options: Options, revisions: readonly string[]): StatusTest | undefined {
   if (name === "ls-files") {
-    const wanted = [options.has("-m --modified") && ".[MTU]", options.has("-o --others") && "\\?"].filter(Boolean);
-    return wanted.length > 0 && !options.has("-i --ignored") ? [new RegExp(`^(?:${wanted.join("|")})`)] : undefined;
+    const [modified, others] = [options.has("-m --modified"), options.has("-o --others")];
+    if (!(modified || others) || options.has("-i --ignored")) return undefined;
+    return (status) => (modified && /^.[MTU]/.test(status)) || (others && status === "??");
   }
   if (name !== "diff" || revisions.length > 1 || revisions[0]?.includes("..")) return undefined;
   const compared = options.has("--cached --staged") ? /^[A-Z]/ : revisions.length > 0 ? /[A-Z]/ : /^.[A-Z]/;
-  const kinds = options.value("--diff-filter")?.replace(/[^A-Z]/g, "");
-  return kinds ? [compared, new RegExp(`[${kinds}]`)] : [compared];
+  const kinds = options.value("--diff-filter")?.match(/[A-Z]/g);
+  return (status) => compared.test(status) && (kinds?.some((kind) => status.includes(kind)) ?? true);
 }
 
-function changed({ cwd, walk }: Invocation, statuses: RegExp[], specs: readonly string[], isFromTop: boolean) {
+function changed({ cwd, walk }: Invocation, isListed: StatusTest, specs: readonly string[], isFromTop: boolean) {
   const { disk } = walk;
   const here = disk.real(cwd);
   walk.changesListedIn.add(here);
@@ -70,7 +74,7 @@ function changed({ cwd, walk }: Invocation, statuses: RegExp[], specs: readonly 
   const filesAt = (path: string) =>
     disk.typeOf(path) === "folder" ? disk.filesUnder(path).map((file) => childOf(path, file)) : [path];
   const files = changes
-    .filter(({ path, status }) => statuses.every((each) => each.test(status)) && disk.typeOf(path))
+    .filter(({ path, status }) => isListed(status) && disk.typeOf(path))
     .flatMap(({ path }) => filesAt(path))
     .filter(isPicked)
     .map((file) => posix.relative(base, file));

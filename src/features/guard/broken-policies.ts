@@ -5,11 +5,14 @@ import type { Verdict } from "../../model/verdict.js";
 import { faultOf } from "../../policy/load.js";
 import { findCheckout, POLICY_FILE } from "../../system/store/project.js";
 import type { PolicySite } from "../feature.js";
-import { NearbyPolicies } from "./nearby.js";
+import type { NearbyPolicies } from "./nearby.js";
 
 /** The file itself can be mended, and another repository can be looked at. */
-export function refusalByBrokenPolicy(analysis: Analysis, site: PolicySite): Verdict | undefined {
-  const nearby = new NearbyPolicies(site, analysis.disk);
+export function refusalByBrokenPolicy(
+  analysis: Analysis,
+  site: PolicySite,
+  nearby: NearbyPolicies,
+): Verdict | undefined {
   const touches = analysis.touches.filter(({ real }) => nameOf(real) !== POLICY_FILE);
   const broken = nearby.touchedBy({ ...analysis, touches }).filter((folder) => faultOf(site.policy.layersAt(folder)));
   if (broken.length === 0) return undefined;

@@ -1,4 +1,3 @@
-import { analyse, analyseAnew } from "../../agents/effects.js";
 import { type Analysis, type Run, subcommandOf } from "../../effects/index.js";
 import { isOneOf } from "../../effects/options.js";
 import { slashed } from "../../effects/paths.js";
@@ -13,12 +12,11 @@ import { rulesBrokenBy } from "./commands/table.js";
 import { easeEnvFile } from "./credentials/env-files.js";
 import { credentialFindings } from "./credentials/findings.js";
 import { queryFindings } from "./databases.js";
-import { aboutRun, type GuardFinding, unjudged } from "./finding.js";
+import { aboutRun, type GuardFinding } from "./finding.js";
 import { forgeryFindings } from "./forgery.js";
-import { gitAliasesFor } from "./git-aliases.js";
-import { listedChangesFor } from "./listed-changes.js";
+import { analyseWithGit } from "./git-informed.js";
 import { Losses } from "./losses.js";
-import { entersPolicyFolder, withNearbyGuards } from "./nearby.js";
+import { entersPolicyFolder, NearbyPolicies, withNearbyGuards } from "./nearby.js";
 import { allowing, approvingId, isLifted, ownFindings, ownRules } from "./own-rules.js";
 import { ProtectedPaths } from "./protected-paths.js";
 import { causeOf, decisionOf, isLiftable, verdictOf } from "./refusal.js";
@@ -47,20 +45,11 @@ export type IsSaved = (paths: readonly string[]) => Promise<boolean>;
 /** Without `isSaved`, nothing is stored and every doubt is asked about. */
 export async function judge(call: ToolCall, site: PolicySite, isSaved?: IsSaved): Promise<GuardJudgement> {
   try {
-    const written = analyse(call, site);
-    const { gitAliases, doubt } = await gitAliasesFor(written.runs, site);
-    const aliased = gitAliases ? { ...site, gitAliases } : site;
-    const expanded = gitAliases ? analyseAnew(call, aliased) : written;
-    const { gitChanges, doubt: unlisted } = await listedChangesFor(expanded, site);
-    const informed = gitChanges ? { ...aliased, gitChanges } : aliased;
-    const analysis = gitChanges ? analyseAnew(call, informed) : expanded;
-    const refusal = refusalByBrokenPolicy(analysis, site);
+    const { analysis, informed, doubts } = await analyseWithGit(call, site);
+    const nearby = new NearbyPolicies(site, analysis.disk);
+    const refusal = refusalByBrokenPolicy(analysis, site, nearby);
     if (refusal) return { analysis, findings: [], verdict: refusal };
-    const doubts = [
-      ...(doubt ? [unjudged("A git alias", doubt)] : []),
-      ...(unlisted ? [unjudged("What git lists", unlisted)] : []),
-    ];
-    const judgement = await judgeAnalysed(call, analysis, withNearbyGuards(informed, analysis), doubts);
+    const judgement = await judgeAnalysed(call, analysis, withNearbyGuards(informed, analysis, nearby), doubts);
     return isSaved ? await excusedIfSaved(judgement, isSaved) : judgement;
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
@@ -132,8 +121,9 @@ async function findingsBeneath(call: ToolCall, analysis: Analysis, plain: readon
       return ownFindings(call, outer, ownRules({ ...site.policy, guard }));
     },
     async findingsIn(inner) {
-      widened = withNearbyGuards(site, inner);
-      refusal = refusalByBrokenPolicy(inner, site);
+      const nearby = new NearbyPolicies(site, inner.disk);
+      widened = withNearbyGuards(site, inner, nearby);
+      refusal = refusalByBrokenPolicy(inner, site, nearby);
       return [
         ...ownFindings(call, inner, ownRules(widened.policy)),
         ...(await builtInFindings(call, inner, widened, { mayUseSecrets: true })),

@@ -3,9 +3,8 @@ import type { Query, Run } from "../../effects/index.js";
 import { Options } from "../../effects/options.js";
 import { resolved } from "../../effects/paths.js";
 import { isKnown } from "../../effects/unknown.js";
-import { attempt } from "../../model/errors.js";
 import { assignmentsIn } from "../../secrets/settings.js";
-import { readSecretFile } from "../masking/known-secrets.js";
+import { envTextOf } from "./credentials/env-files.js";
 import { isEnvFile } from "./secrets.js";
 
 export interface LoadedAddress {
@@ -18,7 +17,7 @@ export interface LoadedAddress {
 export function loadedAddresses({ run, unsetVariables = [] }: Query, runs: readonly Run[]): LoadedAddress[] {
   if (!run || run.host || unsetVariables.length === 0) return [];
   const settings = filesLoadedFor(run, runs).flatMap((file) =>
-    assignmentsIn(attempt(() => readSecretFile(file)) ?? "")
+    assignmentsIn(envTextOf(file))
       .filter(({ isComment }) => !isComment)
       .map(({ name, value }) => ({ name, value, file }))
       .reverse(),

@@ -81,9 +81,13 @@ export function guardsAt(folder: string, { policy }: PolicySite): FromLayer<Guar
 }
 
 /** `site`, with what such policies refuse of this call. They allow nothing, and their paths are judged file by file. */
-export function withNearbyGuards(site: PolicySite, analysis: Analysis): PolicySite {
+export function withNearbyGuards(
+  site: PolicySite,
+  analysis: Analysis,
+  nearby = new NearbyPolicies(site, analysis.disk),
+): PolicySite {
   const { policy, project } = site;
-  const folders = new NearbyPolicies(site, analysis.disk)
+  const folders = nearby
     .touchedBy(analysis)
     .filter((folder) => !policy.guard.some((section) => section.folder === folder));
   if (folders.length === 0) return site;

@@ -1,8 +1,14 @@
 import fs from "node:fs";
+import { attempt } from "../../model/errors.js";
 import { statOf } from "./read.js";
 
-/** The last `bytes` of a file, whose first line may be cut. Empty for anything but a regular file. */
-export function readTail(file: string, bytes: number): string {
+/** The lines in the last `bytes` of a file, of which the first may be cut. None if it cannot be read. */
+export function lastLinesOf(file: string, bytes: number): string[] {
+  return attempt(() => readTail(file, bytes).split("\n")) ?? [];
+}
+
+/** Empty for anything but a regular file. */
+function readTail(file: string, bytes: number): string {
   const stats = statOf(file);
   if (!stats?.isFile()) return "";
   const tail = Buffer.alloc(Math.min(stats.size, bytes));

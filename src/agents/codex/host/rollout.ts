@@ -1,8 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { attempt } from "../../../model/errors.js";
 import type { EventOf } from "../../../model/event.js";
 import { objectOr, parseObject } from "../../../model/json.js";
-import { readTail } from "../../../system/store/tail.js";
+import { lastLinesOf } from "../../../system/store/tail.js";
 
 /** The record holds the command's output, and those of parallel commands may follow it. */
 const TAIL_BYTES = 4 * 1024 * 1024;
@@ -15,7 +14,7 @@ export async function exitCodeOf({ transcriptPath, call }: EventOf<"PostToolUse"
   const id = JSON.stringify(call.id);
   for (const milliseconds of PAUSES_MS) {
     await pause(milliseconds);
-    const lines = attempt(() => readTail(transcriptPath, TAIL_BYTES))?.split("\n") ?? [];
+    const lines = lastLinesOf(transcriptPath, TAIL_BYTES);
     const items = lines
       .filter((line) => line.includes(id))
       .map((line) => objectOr(objectOr(parseObject(line)?.payload).item));

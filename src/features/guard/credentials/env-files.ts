@@ -34,7 +34,7 @@ function isMadeFromTemplate({ path: file }: Touch, call: ToolCall, { touches, di
     .names(folder)
     .map((name) => childOf(folder, name))
     .filter(exists);
-  const offered = new Set(templates.flatMap((template) => keysIn(readable(template))));
+  const offered = new Set(templates.flatMap((template) => keysIn(envTextOf(template))));
   const keys = keysIn(call.kind === "write" ? call.content : textOf(first.real));
   return keys.length > 0 && keys.every((key) => offered.has(key));
 }
@@ -42,7 +42,7 @@ function isMadeFromTemplate({ path: file }: Touch, call: ToolCall, { touches, di
 /** What the policy itself calls secret shows no value at all. */
 function keysOf(file: string, showsHarmless: boolean): string | undefined {
   // A line of a key or a token that ends in `=` reads as a setting too.
-  const settings = assignmentsIn(readable(file).replace(/-----BEGIN (?:(?!-----END)[\s\S])*/g, "")).filter(
+  const settings = assignmentsIn(envTextOf(file).replace(/-----BEGIN (?:(?!-----END)[\s\S])*/g, "")).filter(
     ({ name, isComment, text }) =>
       !isComment && text.includes("=") && /^(?:[A-Z\d_]+|[a-z\d_.-]+)$/.test(name) && !looksGenerated(name),
   );
@@ -56,6 +56,6 @@ function keysOf(file: string, showsHarmless: boolean): string | undefined {
     : undefined;
 }
 
-function readable(file: string): string {
+export function envTextOf(file: string): string {
   return attempt(() => readSecretFile(file)) ?? "";
 }

@@ -1,3 +1,4 @@
+import { usualSpelling } from "../../../effects/command-aliases.js";
 import type { Analysis, Run } from "../../../effects/index.js";
 import { isOneOf, Options } from "../../../effects/options.js";
 import { containerCommand } from "../../../effects/programs/remote.js";
@@ -33,10 +34,6 @@ function removesContainer({ program, args }: Run): boolean {
   return isOneOf(program, "docker podman nerdctl") && isOneOf(containerCommand(program, args).name, "rm remove");
 }
 
-function isCompose({ program, args }: Run): boolean {
-  return program.endsWith("-compose") || args[0] === "compose";
-}
-
 function makesContainer({ program, args }: Run): boolean {
   return isOneOf(containerCommand(program, args).name, "run create");
 }
@@ -47,7 +44,9 @@ function undoes(run: Run, earlier: Run): boolean {
   if (run.program === "dropdb") return earlier.program === "createdb" && namesTarget;
   if (run.program !== earlier.program || run.host !== earlier.host) return false;
   if (removesContainer(run)) return makesContainer(earlier) && (namesTarget || !isKnown(target ?? ""));
-  const end = run.args.findIndex((arg) => isOneOf(arg, ENDS) || (arg === "rm" && isCompose(run)));
+  const end = run.args.findIndex(
+    (arg) => isOneOf(arg, ENDS) || (arg === "rm" && usualSpelling(run).args[0] === "compose"),
+  );
   // `compose -f FILE up`, then `compose -f FILE down -v`.
   if (end >= 0)
     return isOneOf(earlier.args[end], STARTS) && run.args.slice(0, end).every((arg, at) => arg === earlier.args[at]);

@@ -1,5 +1,5 @@
 import { asString, isObject, parseObject } from "../../../model/json.js";
-import { readTail } from "../../../system/store/tail.js";
+import { lastLinesOf } from "../../../system/store/tail.js";
 
 const TAIL_BYTES = 4 * 1024 * 1024;
 
@@ -10,11 +10,7 @@ export interface TranscriptMessage {
 
 /** The messages at the end of a transcript in JSON lines. No agent promises a shape: what is not known is skipped. */
 export function lastMessages(file: string | undefined): TranscriptMessage[] {
-  try {
-    return file ? readTail(file, TAIL_BYTES).split("\n").flatMap(messageIn) : [];
-  } catch {
-    return [];
-  }
+  return file ? lastLinesOf(file, TAIL_BYTES).flatMap(messageIn) : [];
 }
 
 function messageIn(line: string): TranscriptMessage[] {

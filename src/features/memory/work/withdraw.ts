@@ -15,26 +15,22 @@ export function withdrawFromWork(place: MemoryPlace, rules: readonly string[]): 
     const before = readMemoryFile(file);
     for (const entry of before.entries) {
       const { kind, text } = stepOf(entry);
-      const sentences =
-        kind === "request" || kind === "decision"
-          ? lastingIn(text)
-              .filter(isWithdrawn)
-              .map((sentence) => asTypedIn(text, sentence))
-          : [];
-      if (kind !== "request")
-        sentences.push(
-          ...text
-            .split("\n")
-            .flatMap(sentencesIn)
-            .map((each) => each.trim())
-            .filter(isEcho),
-        );
+      const stated = kind === "request" || kind === "decision" ? lastingIn(text).filter(isWithdrawn) : [];
+      const echoed = kind === "request" ? [] : allSentencesIn(text).filter(isEcho);
+      const sentences = [...stated.map((sentence) => asTypedIn(text, sentence)), ...echoed];
       if (isWithdrawn(text) || sentences.includes(text)) eraseEntry(entry);
       else if (sentences.length > 0) eraseInEntry(entry, sentences);
     }
     // The file's time says when the conversation last worked.
     if (readMemoryFile(file) !== before) fs.utimesSync(file, new Date(time), new Date(time));
   }
+}
+
+function allSentencesIn(text: string): string[] {
+  return text
+    .split("\n")
+    .flatMap(sentencesIn)
+    .map((each) => each.trim());
 }
 
 /** `lastingIn` straightens apostrophes, and puts a list's cue before each item. */
