@@ -370,7 +370,10 @@ test("the files that git lists as changed are the ones that have changed", async
   box.write({ "lib/b.py": "Changed", "lib/data/new/rows.csv": "" });
   await expectStopped(["git ls-files -mo --exclude-standard"], ["git ls-files -m", "git diff --name-only HEAD"]);
 
+  await expectStopped(["git ls-files -o lib"], ["git ls-files -oi --exclude-standard lib"]);
+
   box.write({ "lib/vendor/a.ts": "Changed" });
+  await expectStopped(["git ls-files -mo '*.ts'"], ["git ls-files -o '*.ts'"]);
   await expectStopped(
     ["git ls-files -m", "cd lib && git ls-files -m '*.ts'", "git diff --name-only", "git diff --name-only lib"],
     [

@@ -32,14 +32,14 @@ export function listingByGit(call: Invocation, name: string, args: readonly stri
   return () => {
     if (call.host || hasMagic) return asLines(standIns);
     if (name === "grep") return asLines([...specs.flatMap((spec) => matching(call, spec, options)), ...standIns]);
-    if (listsIgnored) return asLines([...specs.flatMap((spec) => envFilesIn(call, spec)), ...standIns]);
     const isFromTop = name === "diff" && !options.has("--relative");
     const files = isListed
       ? changed(call, isListed, given, isFromTop)
       : specs.flatMap((spec) => (listsTracked ? picked(call, spec) : []));
+    const ignored = listsIgnored ? specs.flatMap((spec) => envFilesIn(call, spec)) : [];
     if (files.length > MOST_FOUND || call.walk.disk.isExhausted)
       for (const file of standIns) call.walk.unseen.add(resolved(call.cwd, file));
-    return asLines([...files.slice(0, MOST_FOUND), ...standIns]);
+    return asLines([...ignored, ...files.slice(0, MOST_FOUND), ...standIns]);
   };
 }
 
